@@ -1,0 +1,26 @@
+engine_dependencies = [
+  dependency('gio-unix-2.0', version: '>= 2.74'),
+  dependency('json-glib-1.0'),
+  dependency('libxml-2.0', version: '>= 2.9'),
+  dependency('libxxhash').partial_dependency(compile_args: true, includes: true),
+  cc.find_library('m'),
+]
+
+engine_sources = []
+subdir('table')
+subdir('io')
+subdir('pipeline')
+subdir('run')
+subdir('nodes')
+subdir('report')
+
+engine_includes = include_directories('.', '..')
+engine = static_library('millrace-engine', engine_sources,
+  include_directories: engine_includes,
+  dependencies: engine_dependencies,
+)
+engine_dep = declare_dependency(
+  link_with: engine,
+  include_directories: engine_includes,
+  dependencies: engine_dependencies,
+)

@@ -1,0 +1,34 @@
+/* What a run measures. Any thread may read the atomic counters while it runs, and the rest once it has ended.
+ */
+#pragma once
+
+#include "table/load-statistics.h"
+
+typedef struct
+{
+  const char *name; /* the output's or the measure's */
+  guint64 keys;
+  guint64 hint; /* 0 if none was given */
+  guint64 initial_capacity;
+  guint64 capacity;
+  guint extensions;
+  guint64 bytes;
+} MrStoreFigures;
+
+typedef struct
+{
+  _Atomic guint64 rows;
+  _Atomic guint64 batches;
+  MrStoreFigures *stores; /* an aggregate's groups, then the values of each distinct count */
+  guint n_stores;
+} MrOutputFigures;
+
+typedef struct
+{
+  _Atomic guint64 rows_in;
+  _Atomic guint64 rows_out;
+  _Atomic guint64 microseconds; /* summed over threads */
+  _Atomic gboolean failed;      /* the run's error is this node's */
+  MrLoadStatistics *load;       /* a flatten's, after a run that succeeded */
+  GPtrArray *notes;             /* sentences on what was guessed or skipped; filled by binding too */
+} MrNodeFigures;

@@ -1,0 +1,10 @@
+/* A finished run's figures as text. */
+#pragma once
+
+#include "pipeline/graph.h"
+
+/* Each node's figures and notes, then each flatten's load statistics. */
+char *mr_report_text (const MrGraph *graph);
+
+/* Its layout is fixed, and never translated. */
+char *mr_report_load_statistics (const MrLoadStatistics *statistics);

@@ -1,0 +1,17 @@
+/* Runs a pipeline. */
+#pragma once
+
+#include "pipeline/graph.h"
+
+/* Zero stands for the default in each. None of them changes a result. */
+typedef struct
+{
+  guint threads;             /* one for each processor */
+  guint64 memory_limit;      /* half of the machine's memory */
+  gsize piece_bytes;         /* tests make pieces tiny, to put a boundary everywhere */
+  gboolean portable_scanner; /* tests compare it with the vector one */
+} MrRunOptions;
+
+/* Binds and runs a graph that has done neither, and blocks until it ends. Outputs are replaced only if all
+ * went well. If the graph's problems stop the run, `error` is the first of them. */
+gboolean mr_run (MrGraph *graph, const MrRunOptions *options, GCancellable *cancellable, GError **error);

@@ -1,0 +1,24 @@
+/* The engine's error domain. Cancellation is G_IO_ERROR_CANCELLED. */
+#pragma once
+
+#include <gio/gio.h>
+#include <glib/gi18n-lib.h>
+
+#define MR_ERROR (mr_error_quark ())
+
+typedef enum
+{
+  MR_ERROR_PIPELINE, /* the pipeline itself is invalid */
+  MR_ERROR_INPUT,    /* an input is missing or malformed */
+  MR_ERROR_VALUE,    /* a value is unfit; holds only once the inputs' types are confirmed */
+  MR_ERROR_OUTPUT,   /* an output or a temporary file could not be written */
+  MR_ERROR_RETYPE,   /* a guessed type was wrong; the run starts again and users never see this */
+} MrErrorCode;
+
+GQuark mr_error_quark (void);
+
+/* Sets `error` and returns FALSE. */
+gboolean mr_fail (GError **error, MrErrorCode code, const char *format, ...) G_GNUC_PRINTF (3, 4);
+
+/* Returns " Did you mean “x”?" for the candidate nearest to `word`, or "" if there are no candidates. */
+char *mr_suggest (const char *word, GPtrArray *candidates);

@@ -1,0 +1,39 @@
+/* How many values a flatten's keys have in each repeating field. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct
+{
+  char *name;
+  guint count;       /* the repeat count of the run */
+  GArray *histogram; /* guint64: the number of keys with 0, 1, … values; empty if there are no keys */
+} MrFieldStatistics;
+
+typedef struct
+{
+  guint64 rows_in;
+  guint64 unique_keys;
+  guint64 rows_out;
+  guint64 varying_rows; /* whose other columns differed from their key's first row, and were passed over */
+  MrFieldStatistics *fields;
+  guint n_fields;
+
+  /* How the counts occur together: combination i is n_fields numbers of values, which keys[i] keys have. */
+  GArray *combinations; /* guint64 */
+  GArray *keys;         /* guint64 */
+} MrLoadStatistics;
+
+/* The caller sets each field's name and count. */
+MrLoadStatistics *mr_load_statistics_new (guint n_fields);
+void mr_load_statistics_free (MrLoadStatistics *statistics);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (MrLoadStatistics, mr_load_statistics_free)
+
+/* Records that `keys` keys have these numbers of values, one for each field. */
+void mr_load_statistics_add (MrLoadStatistics *statistics, const guint64 *values, guint64 keys);
+
+/* Exactly the rows that a run with these repeat counts, one for each field, would give. */
+guint64 mr_load_statistics_rows_for (const MrLoadStatistics *statistics, const guint *counts);
+
+/* `part` as a percentage of `whole` in hundredths, with halves rounded up. */
+guint mr_percentage_hundredths (guint64 part, guint64 whole);

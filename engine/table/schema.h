@@ -1,0 +1,84 @@
+/* The columns on a wire, settled before any row moves. */
+#pragma once
+
+#include "table/cell.h"
+
+/* What nodes do with a column. Readers cut out only used columns, and check only types that matter. */
+typedef enum
+{
+  MR_USE_CELLS = 1 << 0,
+  MR_USE_TYPE = 1 << 1 | MR_USE_CELLS,   /* compared by value */
+  MR_USE_MEANING = 1 << 2 | MR_USE_TYPE, /* computed on: local spellings are read */
+  MR_USE_ORDER = 1 << 3 | MR_USE_MEANING,
+} MrUse;
+
+typedef struct MrTyping MrTyping;
+typedef struct MrColumn MrColumn;
+
+/* Nodes that pass a column on unchanged share it. */
+struct MrColumn
+{
+  const char *name;
+  MrType type;
+  MrUse use;
+  MrTyping *typing;   /* set on a reader's column */
+  MrColumn **sources; /* the columns whose cells this one copies */
+  guint n_sources;
+};
+
+/* The hidden column in which a splitter numbers its rows. Its cells are big-endian, so they order as bytes.
+ */
+typedef struct
+{
+  const char *splitter; /* its id; equal pointers mean one splitter */
+  guint output;
+  guint n_outputs;
+  gboolean round_robin;
+  MrColumn **hashed; /* rows that agree on these share an output; none unless the type is `hash` */
+  guint n_hashed;
+  gboolean whole;   /* the branch still has exactly the rows that it was dealt, in their order */
+  gboolean aligned; /* each row is still in the piece that the splitter saw it in */
+} MrMark;
+
+typedef struct
+{
+  MrColumn **columns; /* the visible ones, then one for each mark */
+  guint n_columns;    /* visible */
+  MrMark *marks;      /* outermost splitter first */
+  guint n_marks;
+} MrSchema;
+
+static inline guint
+mr_schema_width (const MrSchema *schema)
+{
+  return schema->n_columns + schema->n_marks;
+}
+
+/* Leaves `columns` and `marks` for the caller to fill. */
+MrSchema *mr_schema_new (MrArena *arena, guint n_columns, guint n_marks);
+
+/* A schema for rows made from several rows of `input`, which keep its marks. The caller fills `columns`. */
+MrSchema *mr_schema_new_grouped (MrArena *arena, guint n_columns, const MrSchema *input);
+
+/* The column named exactly so or, failing that, ignoring case and surrounding spaces. Else -1. */
+int mr_schema_find (const MrSchema *schema, const char *name);
+
+/* Pairs each of `names` with a different one of `others` by the same rule. -1 stands for no partner. */
+void mr_names_match (const char *const *names, guint n_names, const char *const *others, guint n_others,
+                     int *partners);
+
+/* The first visible name that stands twice, or NULL. */
+const char *mr_schema_find_clash (const MrSchema *schema);
+
+MrColumn *mr_column_new (MrArena *arena, const char *name, MrType type);
+MrColumn *mr_column_new_copy (MrArena *arena, const char *name, MrColumn *source);
+
+/* May change the column's type, where its local spellings are now to be read. */
+void mr_column_use (MrColumn *column, MrUse use);
+
+/* Each records the use, and fails with the value at fault and the remedy if the column is unfit for it. */
+gboolean mr_column_use_as_number (MrColumn *column, GError **error);
+gboolean mr_column_use_for_order (MrColumn *column, GError **error);
+
+/* A sentence, with a leading space, on the cell that made a text column text; or "". */
+char *mr_column_explain_text (const MrColumn *column);
