@@ -1,0 +1,11 @@
+test_environment = environment({
+  'SOURCE_ROOT': meson.project_source_root(),
+  'BUILD_ROOT': meson.project_build_root(),
+  'LC_ALL': 'C.UTF-8',
+  'LANGUAGE': '',
+})
+
+subdir('support')
+subdir('unit')
+subdir('project')
+subdir('ui')

@@ -1,0 +1,89 @@
+# shellcheck shell=bash
+# Installs packages and builds, for app/run, tests/run and .ci/run, which source this file.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# Each row is a purpose, a Debian package, and a command that finds it on another distribution.
+packages='
+app    gcc                   command -v cc
+app    libc6-dev             test -e /usr/include/stdio.h
+app    meson                 command -v meson
+app    ninja-build           command -v ninja
+app    pkg-config            command -v pkg-config
+app    gettext               command -v msgfmt
+app    libglib2.0-dev        pkg-config --atleast-version=2.74 gio-unix-2.0
+app    libgtk-4-dev          pkg-config --atleast-version=4.8 gtk4
+app    libadwaita-1-dev      pkg-config --atleast-version=1.2 libadwaita-1
+app    libjson-glib-dev      pkg-config --exists json-glib-1.0
+app    libxml2-dev           pkg-config --exists libxml-2.0
+app    libxml2-utils         command -v xmllint
+app    libxxhash-dev         pkg-config --exists libxxhash
+app    adwaita-icon-theme    test -d /usr/share/icons/Adwaita
+app    librsvg2-common       true
+app    shared-mime-info      command -v update-mime-database
+app    fonts-cantarell       true
+app    desktop-file-utils    command -v desktop-file-validate
+tests  appstream             command -v appstreamcli
+tests  dbus-daemon           command -v dbus-run-session
+tests  jq                    command -v jq
+tests  locales               command -v localedef
+tests  xauth                 command -v xauth
+tests  xdotool               command -v xdotool
+tests  xvfb                  command -v xvfb-run
+lint   clang-format          command -v clang-format
+lint   clang-tidy            command -v clang-tidy
+lint   shellcheck            command -v shellcheck
+'
+
+on_debian() {
+  grep -qsx 'ID=debian' /etc/os-release
+}
+
+# Prints the packages that are missing for the purposes given.
+missing_packages() {
+  local purpose package probe
+  while read -r purpose package probe; do
+    [[ -n $purpose && " $* " == *" $purpose "* ]] || continue
+    if on_debian; then
+      [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]]
+    else
+      $probe &>/dev/null
+    fi || echo "$package"
+  done <<<"$packages"
+}
+
+# Installs what the purposes given need. On another distribution it names what is missing, and fails.
+install_packages() {
+  local missing as_root=()
+  mapfile -t missing < <(missing_packages "$@")
+  ((${#missing[@]} > 0)) || return 0
+
+  if ! on_debian; then
+    echo "Install your distribution's equivalents of these Debian packages: ${missing[*]}" >&2
+    return 1
+  fi
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+
+  echo "Installing: ${missing[*]}" >&2
+  # One unreachable source fails the update, though Debian's own may have answered.
+  "${as_root[@]}" apt-get update -qq >&2 || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Builds in the folder $1, with the meson options that follow. Standard output is left to the caller.
+build() {
+  local folder=$1
+  shift
+  if [[ -f $folder/build.ninja ]]; then
+    meson configure "$folder" "$@" >&2
+  else
+    meson setup "$folder" "$root" "$@" >&2
+  fi && ninja -C "$folder" >&2
+}

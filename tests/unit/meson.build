@@ -1,0 +1,11 @@
+# Each name stands for a GLib test program, NAME.c.
+unit_tests = [
+]
+
+foreach name : unit_tests
+  test(name, executable('test-' + name, name + '.c', dependencies: support_dep),
+    env: test_environment,
+    protocol: 'tap',
+    suite: 'unit',
+  )
+endforeach
