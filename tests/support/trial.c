@@ -91,7 +91,8 @@ show_line (GBytes *bytes, gsize start)
     return g_strdup ("(the end)");
 
   const char *end = memchr (text + start, '\n', length - start);
-  g_autofree char *line = g_strndup (text + start, end != NULL ? end + 1 - (text + start) : length - start);
+  g_autofree char *line =
+      g_strndup (text + start, end != NULL ? (gsize) (end - text) + 1 - start : length - start);
   return g_strescape (line, "\"");
 }
 

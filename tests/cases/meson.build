@@ -1,0 +1,25 @@
+topics = [
+  'aggregate-hints',
+  'aggregate',
+  'flatten',
+  'load-statistics',
+  'local-spellings',
+  'marks',
+  'merge',
+  'pipeline-file',
+  'read-csv-errors',
+  'read-csv',
+  'splitter',
+  'values',
+  'write-csv',
+]
+
+foreach topic : topics
+  test(topic, run_cases,
+    args: files(topic + '.cases'),
+    env: test_environment,
+    protocol: 'tap',
+    suite: 'cases',
+    timeout: 300,
+  )
+endforeach
