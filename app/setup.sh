@@ -48,14 +48,14 @@ missing_packages() {
       [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]]
     else
       $probe &>/dev/null
-    fi || echo "$package"
+    fi || printf '%s ' "$package"
   done <<<"$packages"
 }
 
 # Installs what the purposes given need. On another distribution it names what is missing, and fails.
 install_packages() {
   local missing as_root=()
-  mapfile -t missing < <(missing_packages "$@")
+  read -ra missing <<<"$(missing_packages "$@")"
   ((${#missing[@]} > 0)) || return 0
 
   if ! on_debian; then
