@@ -1,0 +1,15 @@
+
+# Pictures stand apart from the engine, so that a program that only runs pipelines loads no cairo or Pango.
+drawing_dependencies = [dependency('pangocairo', version: '>= 1.50'), engine_dependencies]
+drawing = static_library('millrace-drawing',
+  'chart-axis.c',
+  'chart-drawing.c',
+  'chart-paint.c',
+  'chart.c',
+  'layout.c',
+  include_directories: include_directories('..'),
+  dependencies: drawing_dependencies,
+)
+
+# Its users add engine_dep.
+drawing_dep = declare_dependency(link_with: drawing, dependencies: drawing_dependencies)
