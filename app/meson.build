@@ -1,1 +1,50 @@
 subdir('cli')
+
+editor_dependencies = [
+  drawing_dep,
+  engine_dep,
+  dependency('gtk4', version: '>= 4.8'),
+  dependency('libadwaita-1', version: '>= 1.2'),
+  declare_dependency(
+    include_directories: include_directories('.'),
+    compile_args: [
+      '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+      '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+      '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
+      '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
+    ],
+  ),
+]
+
+editor_sources = files(
+  'application.c',
+  'canvas/canvas-input.c',
+  'canvas/canvas-view.c',
+  'canvas/canvas.c',
+  'canvas/icons.c',
+  'canvas/paint-node.c',
+  'canvas/paint.c',
+  'canvas/scene-figures.c',
+  'canvas/scene.c',
+  'canvas/theme.c',
+  'dialogs.c',
+  'job.c',
+  'pipeline.c',
+  'problems-page.c',
+  'tuning/chart-view.c',
+  'tuning/statistics-page.c',
+  'window-open.c',
+  'window-run.c',
+  'window.c',
+)
+
+editor = static_library('millrace-editor',
+  editor_sources,
+  gnome.compile_resources('resources', 'millrace.gresource.xml', c_name: 'mr'),
+  dependencies: editor_dependencies,
+)
+
+# Linked whole, since nothing refers to the resources by name.
+editor_dep = declare_dependency(link_whole: editor, dependencies: editor_dependencies)
+
+millrace = executable('millrace', 'main.c', dependencies: editor_dep, install: true)

@@ -1,0 +1,157 @@
+/* Scrolling and zooming. The offsets lead, and the adjustments' ranges grow to hold them. */
+#include "canvas/canvas-private.h"
+
+#include <math.h>
+
+#define LEAST_ZOOM 0.05
+#define MOST_ZOOM 4.0
+#define MARGIN 24.0 /* pixels kept clear round the scene */
+
+static void
+follow_adjustment (MrCanvas *self, GtkAdjustment *adjustment)
+{
+  GtkOrientation orientation = adjustment == self->adjustments[GTK_ORIENTATION_VERTICAL];
+
+  self->offsets[orientation] = round (gtk_adjustment_get_value (adjustment));
+  self->fitting = FALSE;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+configure_adjustment (MrCanvas *self, GtkOrientation orientation, double start, double length)
+{
+  GtkAdjustment *adjustment = self->adjustments[orientation];
+  double page = gtk_widget_get_size (GTK_WIDGET (self), orientation);
+  double offset = self->offsets[orientation];
+  double lower = fmin (ceil (start * self->zoom - MARGIN) + 1, offset);
+  double upper = fmax (floor ((start + length) * self->zoom + MARGIN) - 1, offset + page);
+
+  if (!adjustment)
+    return;
+  g_signal_handlers_block_by_func (adjustment, follow_adjustment, self);
+  gtk_adjustment_configure (adjustment, offset, lower, upper, page / 10, page * 0.9, page);
+  g_signal_handlers_unblock_by_func (adjustment, follow_adjustment, self);
+}
+
+static void
+set_view (MrCanvas *self, double zoom, double offset_x, double offset_y)
+{
+  MrBox bounds = self->scene ? self->scene->bounds : (MrBox){ 0 };
+  gboolean zoomed = zoom != self->zoom;
+
+  self->zoom = zoom;
+  self->offsets[GTK_ORIENTATION_HORIZONTAL] = round (offset_x);
+  self->offsets[GTK_ORIENTATION_VERTICAL] = round (offset_y);
+  configure_adjustment (self, GTK_ORIENTATION_HORIZONTAL, bounds.x, bounds.width);
+  configure_adjustment (self, GTK_ORIENTATION_VERTICAL, bounds.y, bounds.height);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+  if (zoomed)
+    g_object_notify (G_OBJECT (self), "zoom");
+}
+
+void
+mr_canvas_set_adjustment (MrCanvas *self, GtkOrientation orientation, GtkAdjustment *adjustment)
+{
+  GtkAdjustment **kept = &self->adjustments[orientation];
+
+  if (*kept)
+    g_signal_handlers_disconnect_by_func (*kept, follow_adjustment, self);
+  if (adjustment)
+    g_signal_connect_swapped (g_object_ref_sink (adjustment), "value-changed", G_CALLBACK (follow_adjustment),
+                              self);
+  g_clear_object (kept);
+  *kept = adjustment;
+}
+
+void
+mr_canvas_update_view (MrCanvas *self)
+{
+  double width = gtk_widget_get_width (GTK_WIDGET (self));
+  double height = gtk_widget_get_height (GTK_WIDGET (self));
+
+  if (!self->fitting || !self->scene || self->scene->bounds.width <= 0 || width <= 0)
+    {
+      set_view (self, self->zoom, self->offsets[0], self->offsets[1]);
+      return;
+    }
+
+  const MrBox *bounds = &self->scene->bounds;
+  double zoom = fmin ((width - 2 * MARGIN) / bounds->width, (height - 2 * MARGIN) / bounds->height);
+  zoom = CLAMP (zoom, LEAST_ZOOM, 1);
+  set_view (self, zoom, (bounds->x + bounds->width / 2) * zoom - width / 2,
+            (bounds->y + bounds->height / 2) * zoom - height / 2);
+}
+
+void
+mr_canvas_zoom_to_fit (MrCanvas *self)
+{
+  self->fitting = TRUE;
+  mr_canvas_update_view (self);
+}
+
+void
+mr_canvas_scroll_to (MrCanvas *self, double offset_x, double offset_y)
+{
+  self->fitting = FALSE;
+  set_view (self, self->zoom, offset_x, offset_y);
+}
+
+void
+mr_canvas_zoom_about (MrCanvas *self, double zoom, double x, double y)
+{
+  zoom = CLAMP (zoom, LEAST_ZOOM, MOST_ZOOM);
+  self->fitting = FALSE;
+  set_view (self, zoom, (self->offsets[0] + x) * zoom / self->zoom - x,
+            (self->offsets[1] + y) * zoom / self->zoom - y);
+}
+
+void
+mr_canvas_set_zoom (MrCanvas *self, double zoom)
+{
+  mr_canvas_zoom_about (self, zoom, gtk_widget_get_width (GTK_WIDGET (self)) / 2.0,
+                        gtk_widget_get_height (GTK_WIDGET (self)) / 2.0);
+}
+
+double
+mr_canvas_get_zoom (MrCanvas *self)
+{
+  return self->zoom;
+}
+
+MrBox
+mr_canvas_get_visible (MrCanvas *self)
+{
+  return (MrBox){ self->offsets[0] / self->zoom, self->offsets[1] / self->zoom,
+                  gtk_widget_get_width (GTK_WIDGET (self)) / self->zoom,
+                  gtk_widget_get_height (GTK_WIDGET (self)) / self->zoom };
+}
+
+static double
+offset_that_shows (MrCanvas *self, GtkOrientation orientation, double start, double length)
+{
+  double page = gtk_widget_get_size (GTK_WIDGET (self), orientation);
+  double offset =
+      fmax (self->offsets[orientation], floor ((start + length) * self->zoom + MARGIN - page) - 1);
+
+  return fmin (offset, ceil (start * self->zoom - MARGIN) + 1);
+}
+
+void
+mr_canvas_reveal (MrCanvas *self, const MrSceneNode *node)
+{
+  MrBox extent = mr_scene_node_extent (node);
+  double x = offset_that_shows (self, GTK_ORIENTATION_HORIZONTAL, extent.x, extent.width);
+  double y = offset_that_shows (self, GTK_ORIENTATION_VERTICAL, extent.y, extent.height);
+
+  if (x != self->offsets[0] || y != self->offsets[1])
+    mr_canvas_scroll_to (self, x, y);
+}
+
+MrSceneNode *
+mr_canvas_node_at (MrCanvas *self, double x, double y)
+{
+  if (!self->scene)
+    return NULL;
+  return mr_scene_node_at (self->scene, (x + self->offsets[0]) / self->zoom,
+                           (y + self->offsets[1]) / self->zoom);
+}

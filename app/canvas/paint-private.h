@@ -1,0 +1,26 @@
+#pragma once
+
+#include "canvas/paint.h"
+
+typedef struct
+{
+  double size;
+  PangoWeight weight;
+  double width;  /* beyond which it is cut short; 0 for no limit */
+  double height; /* within which it wraps; 0 for a single line */
+} MrTextStyle;
+
+/* Whether text, icons and ports are large enough to be worth painting. */
+static inline gboolean
+mr_painter_shows_detail (const MrPainter *painter)
+{
+  return painter->scale >= 0.35;
+}
+
+/* The text's layout, made in this style if it has none yet. */
+PangoLayout *mr_paint_lay_out (const MrPainter *painter, MrSceneText *text, MrTextStyle style);
+
+/* Fills the current path, and strokes it. */
+void mr_paint_outlined (const MrPainter *painter, MrColor fill, MrColor outline, double line_width);
+
+void mr_paint_node (const MrPainter *painter, MrSceneNode *node);

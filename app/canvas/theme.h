@@ -1,0 +1,14 @@
+/* The colours of a scene, from GNOME's palette. They are not read from CSS, so that a picture can be painted
+ * with no widget, and in either style. */
+#pragma once
+
+#include "canvas/scene.h"
+
+typedef struct
+{
+  MrColor background, grid, wire, card, outline, shadow, text, dim_text, accent, halo, note, note_outline;
+  MrColor families[MR_N_FAMILIES];
+  MrColor severities[MR_SEVERITY_ERROR + 1];
+} MrTheme;
+
+const MrTheme *mr_theme_get (gboolean dark);

@@ -1,0 +1,164 @@
+#include "job.h"
+
+#include "run/run.h"
+
+#define PROGRESS_MILLISECONDS 100
+
+struct _MrJob
+{
+  GObject parent_instance;
+  MrGraph *graph;
+  GCancellable *cancellable;
+  MrJobState state;
+  MrProblem failure;
+  gint64 started, ended;
+  guint ticker;
+};
+
+G_DEFINE_FINAL_TYPE (MrJob, mr_job, G_TYPE_OBJECT)
+
+static guint progress_signal;
+static guint ended_signal;
+
+static void
+mr_job_finalize (GObject *object)
+{
+  MrJob *self = MR_JOB (object);
+
+  mr_graph_free (self->graph);
+  g_object_unref (self->cancellable);
+  g_free (self->failure.message);
+  G_OBJECT_CLASS (mr_job_parent_class)->finalize (object);
+}
+
+static void
+mr_job_class_init (MrJobClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = mr_job_finalize;
+  progress_signal =
+      g_signal_new ("progress", MR_TYPE_JOB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  ended_signal = g_signal_new ("ended", MR_TYPE_JOB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+mr_job_init (MrJob *self)
+{
+  self->cancellable = g_cancellable_new ();
+}
+
+static void
+run_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  MrJob *self = source;
+  GError *error = NULL;
+
+  if (mr_run (self->graph, &(MrRunOptions){ 0 }, self->cancellable, &error))
+    g_task_return_boolean (task, TRUE);
+  else
+    g_task_return_error (task, error);
+}
+
+/* The window shows a problem's place apart from its message. */
+static const char *
+without_place (const char *message, const MrNode *node)
+{
+  g_autofree char *place = g_strdup_printf ("%s:%u: %s: ", node->graph->path, node->settings->line, node->id);
+
+  return g_str_has_prefix (message, place) ? message + strlen (place) : message;
+}
+
+static void
+record_failure (MrJob *self, const GError *error)
+{
+  const MrProblem *problem = mr_graph_first_error (self->graph);
+  const char *message = problem ? problem->message : error->message;
+
+  self->failure = problem ? *problem : (MrProblem){ .kind = MR_PROBLEM_INPUT };
+  for (guint i = 0; !problem && i < self->graph->nodes->len; i++)
+    {
+      const MrNode *node = self->graph->nodes->pdata[i];
+
+      if (!node->figures.failed)
+        continue;
+      self->failure.node = node;
+      self->failure.line = node->settings->line;
+      message = without_place (message, node);
+    }
+  self->failure.message = g_strdup (message);
+}
+
+static void
+finish (GObject *source, GAsyncResult *result, gpointer application)
+{
+  MrJob *self = MR_JOB (source);
+  g_autoptr (GError) error = NULL;
+
+  self->ended = g_get_monotonic_time ();
+  g_clear_handle_id (&self->ticker, g_source_remove);
+  if (g_task_propagate_boolean (G_TASK (result), &error))
+    self->state = MR_JOB_SUCCEEDED;
+  else if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    self->state = MR_JOB_STOPPED;
+  else
+    {
+      self->state = MR_JOB_FAILED;
+      record_failure (self, error);
+    }
+  g_signal_emit (self, ended_signal, 0);
+  g_application_release (application);
+}
+
+static gboolean
+tick (gpointer self)
+{
+  g_signal_emit (self, progress_signal, 0);
+  return G_SOURCE_CONTINUE;
+}
+
+MrJob *
+mr_job_start (MrGraph *graph, GApplication *application)
+{
+  MrJob *self = g_object_new (MR_TYPE_JOB, NULL);
+
+  /* The task is not given the cancellable: a run that is stopped too late has succeeded. */
+  g_autoptr (GTask) task = g_task_new (self, NULL, finish, application);
+
+  self->graph = graph;
+  self->started = g_get_monotonic_time ();
+  self->ticker = g_timeout_add (PROGRESS_MILLISECONDS, tick, self);
+  g_application_hold (application);
+  g_task_run_in_thread (task, run_in_thread);
+  return self;
+}
+
+void
+mr_job_stop (MrJob *self)
+{
+  g_cancellable_cancel (self->cancellable);
+}
+
+MrJobState
+mr_job_get_state (MrJob *self)
+{
+  return self->state;
+}
+
+double
+mr_job_get_seconds (MrJob *self)
+{
+  gint64 until = self->state == MR_JOB_RUNNING ? g_get_monotonic_time () : self->ended;
+
+  return (double) (until - self->started) / G_USEC_PER_SEC;
+}
+
+const MrGraph *
+mr_job_get_graph (MrJob *self)
+{
+  return self->graph;
+}
+
+const MrProblem *
+mr_job_get_failure (MrJob *self)
+{
+  return self->state == MR_JOB_FAILED ? &self->failure : NULL;
+}

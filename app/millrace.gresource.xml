@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/millrace/Millrace">
+    <file>style.css</file>
+    <file>problems-page.ui</file>
+    <file>window.ui</file>
+    <file>tuning/statistics-page.ui</file>
+  </gresource>
+  <gresource prefix="/org/millrace/Millrace/icons/scalable/actions">
+    <file alias="millrace-aggregate-symbolic.svg">icons/millrace-aggregate-symbolic.svg</file>
+    <file alias="millrace-chart-symbolic.svg">icons/millrace-chart-symbolic.svg</file>
+    <file alias="millrace-flatten-symbolic.svg">icons/millrace-flatten-symbolic.svg</file>
+    <file alias="millrace-merge-symbolic.svg">icons/millrace-merge-symbolic.svg</file>
+    <file alias="millrace-node-symbolic.svg">icons/millrace-node-symbolic.svg</file>
+    <file alias="millrace-read-csv-symbolic.svg">icons/millrace-read-csv-symbolic.svg</file>
+    <file alias="millrace-splitter-symbolic.svg">icons/millrace-splitter-symbolic.svg</file>
+    <file alias="millrace-write-csv-symbolic.svg">icons/millrace-write-csv-symbolic.svg</file>
+  </gresource>
+  <gresource prefix="/org/millrace/Millrace/icons/scalable/apps">
+    <file alias="org.millrace.Millrace.svg">../data/icons/org.millrace.Millrace.svg</file>
+  </gresource>
+</gresources>
