@@ -1,0 +1,10 @@
+millrace_cli = executable('millrace-cli',
+  'check.c',
+  'command.c',
+  'describe.c',
+  'main.c',
+  'run.c',
+  'watch.c',
+  dependencies: engine_dep,
+  install: true,
+)

@@ -15,7 +15,7 @@ typedef struct
 
 struct MrElement
 {
-  char *name;          /* NULL for a comment */
+  char *name;          /* NULL for a comment; ?target for a processing instruction */
   char *text;          /* a comment's or a note's, else NULL */
   GArray *attributes;  /* MrAttribute, in the file's order */
   GPtrArray *children; /* MrElement, owned */

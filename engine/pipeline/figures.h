@@ -2,17 +2,13 @@
  */
 #pragma once
 
+#include "table/key-table.h"
 #include "table/load-statistics.h"
 
 typedef struct
 {
   const char *name; /* the output's or the measure's */
-  guint64 keys;
-  guint64 hint; /* 0 if none was given */
-  guint64 initial_capacity;
-  guint64 capacity;
-  guint extensions;
-  guint64 bytes;
+  MrKeyTableFigures table;
 } MrStoreFigures;
 
 typedef struct

@@ -18,6 +18,12 @@ typedef struct
   guint n_consumers;
   MrSchema *schema; /* NULL until bound, and behind an error */
   MrOutputFigures figures;
+
+  /*< private >*/
+  gboolean rejects;      /* its rows do not count among the node's rows out */
+  GPtrArray *consumers;  /* MrNode */
+  struct MrStage *stage; /* where its batches are during a run */
+  guint slot;
 } MrPort;
 
 struct MrNode
@@ -65,8 +71,9 @@ struct MrGraph
   MrArena *arena;      /* lives as long as the graph */
   MrArena *bind_arena; /* lives until the next bind */
   guint n_structural_problems;
-  GPtrArray *typings; /* of the readers' columns in the latest bind */
-  gboolean running;   /* readers prepare their whole input, not only its start */
+  GPtrArray *typings;  /* of the readers' columns in the latest bind */
+  gboolean running;    /* readers prepare their whole input, not only its start */
+  GHashTable *targets; /* the writers' real paths */
   GCancellable *cancellable;
 };
 

@@ -110,3 +110,11 @@ gboolean mr_condition_holds (const MrCondition *condition, const MrPart *part, c
 
 /* Checks a value in which parameters have been replaced. The message states what is allowed. */
 gboolean mr_setting_validate (const MrSetting *setting, const char *value, GError **error);
+
+const MrSetting *mr_settings_find (const MrSetting *settings, const char *name);
+
+/* The index among the setting's choices, or -1. */
+int mr_setting_find_choice (const MrSetting *setting, const char *name);
+
+/* The words of a space-separated value, which may be NULL. */
+GStrv mr_split_words (const char *text);

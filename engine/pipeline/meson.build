@@ -1,0 +1,11 @@
+engine_sources += files(
+  'bind.c',
+  'document.c',
+  'element.c',
+  'graph.c',
+  'kind.c',
+  'node.c',
+  'resolve.c',
+  'settings.c',
+  'wiring.c',
+)

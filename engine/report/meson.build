@@ -1,3 +1,4 @@
+engine_sources += files('describe.c', 'json.c', 'text.c')
 
 # Pictures stand apart from the engine, so that a program that only runs pipelines loads no cairo or Pango.
 drawing_dependencies = [dependency('pangocairo', version: '>= 1.50'), engine_dependencies]

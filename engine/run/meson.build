@@ -1,0 +1,5 @@
+engine_sources += files(
+  'plan.c',
+  'run.c',
+  'scheduler.c',
+)

@@ -12,6 +12,9 @@ MrArena *mr_arena_new (void);
 void mr_arena_free (MrArena *arena);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MrArena, mr_arena_free)
 
+/* An arena that is freed when `owner` is reset. */
+MrArena *mr_arena_new_child (MrArena *owner);
+
 /* Releases every allocation and keeps the memory for the next ones. */
 void mr_arena_reset (MrArena *arena);
 

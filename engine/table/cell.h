@@ -41,6 +41,12 @@ mr_type_is_number (MrType type)
   return type == MR_TYPE_INTEGER || type == MR_TYPE_DECIMAL || type == MR_TYPE_FLOAT;
 }
 
+static inline gboolean
+mr_type_is_moment (MrType type)
+{
+  return type == MR_TYPE_DATE || type == MR_TYPE_TIMESTAMP;
+}
+
 /* Whether the cells have the same bytes. */
 static inline gboolean
 mr_cell_same (MrCell a, MrCell b)
@@ -48,6 +54,23 @@ mr_cell_same (MrCell a, MrCell b)
   if (a.data == NULL || b.data == NULL)
     return a.data == b.data;
   return a.length == b.length && memcmp (a.data, b.data, a.length) == 0;
+}
+
+/* Whether the cell is `word`, ignoring ASCII case. */
+static inline gboolean
+mr_cell_is_word (MrCell cell, const char *word)
+{
+  return cell.length == strlen (word) && g_ascii_strncasecmp (cell.data, word, cell.length) == 0;
+}
+
+/* Orders cells that are not null by their bytes. */
+static inline int
+mr_cell_compare_bytes (MrCell a, MrCell b)
+{
+  int order = memcmp (a.data, b.data, MIN (a.length, b.length));
+  if (order != 0)
+    return order < 0 ? -1 : 1;
+  return (a.length > b.length) - (a.length < b.length);
 }
 
 MrCell mr_cell_copy (MrCell cell, MrArena *arena);

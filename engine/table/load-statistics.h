@@ -32,6 +32,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (MrLoadStatistics, mr_load_statistics_free)
 /* Records that `keys` keys have these numbers of values, one for each field. */
 void mr_load_statistics_add (MrLoadStatistics *statistics, const guint64 *values, guint64 keys);
 
+/* The rows that a key makes, from each field's number of values and repeat count. */
+static inline guint64
+mr_rows_of_key (const guint64 *values, const guint *counts, guint n_fields)
+{
+  guint64 rows = 1;
+  for (guint i = 0; i < n_fields; i++)
+    if (values[i] > rows * counts[i])
+      rows = (values[i] + counts[i] - 1) / counts[i];
+  return rows;
+}
+
 /* Exactly the rows that a run with these repeat counts, one for each field, would give. */
 guint64 mr_load_statistics_rows_for (const MrLoadStatistics *statistics, const guint *counts);
 

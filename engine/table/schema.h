@@ -67,11 +67,17 @@ int mr_schema_find (const MrSchema *schema, const char *name);
 void mr_names_match (const char *const *names, guint n_names, const char *const *others, guint n_others,
                      int *partners);
 
+/* The visible names, borrowed. */
+GPtrArray *mr_schema_names (const MrSchema *schema);
+
 /* The first visible name that stands twice, or NULL. */
 const char *mr_schema_find_clash (const MrSchema *schema);
 
 MrColumn *mr_column_new (MrArena *arena, const char *name, MrType type);
 MrColumn *mr_column_new_copy (MrArena *arena, const char *name, MrColumn *source);
+
+/* A column with the cells of all `sources`, of the type that holds them all. It keeps the array. */
+MrColumn *mr_column_new_union (MrArena *arena, const char *name, MrColumn **sources, guint n_sources);
 
 /* May change the column's type, where its local spellings are now to be read. */
 void mr_column_use (MrColumn *column, MrUse use);

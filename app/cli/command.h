@@ -1,0 +1,27 @@
+/* The commands of millrace-cli, and what they share. */
+#pragma once
+
+#include "pipeline/graph.h"
+#include <stdio.h>
+
+typedef enum
+{
+  MR_EXIT_DONE = 0,
+  MR_EXIT_FAILED = 1,
+  MR_EXIT_USAGE = 2, /* or an invalid pipeline */
+  MR_EXIT_INTERRUPTED = 130,
+} MrExitStatus;
+
+/* Each adds its options to `context`, and parses `arguments`, which start with the command's name. */
+MrExitStatus mr_command_run (GOptionContext *context, GStrv *arguments);
+MrExitStatus mr_command_check (GOptionContext *context, GStrv *arguments);
+MrExitStatus mr_command_describe (GOptionContext *context, GStrv *arguments);
+
+/* Prints the message and where to find help. */
+MrExitStatus mr_usage_error (const char *format, ...) G_GNUC_PRINTF (1, 2);
+
+/* Parses the options, with --set, and loads the one FILE that is left. Prints why if it returns NULL. */
+MrGraph *mr_command_load (GOptionContext *context, GStrv *arguments);
+
+/* Prints the graph's problems in the order of their lines. */
+void mr_print_problems (const MrGraph *graph, FILE *stream);

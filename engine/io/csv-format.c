@@ -1,0 +1,128 @@
+#include "io/csv-format.h"
+
+#include "table/words.h"
+
+/* The compiler's own vectors, which every processor has in some form. */
+typedef char Bytes __attribute__ ((vector_size (16)));
+typedef guint64 Words __attribute__ ((vector_size (16)));
+
+static inline Bytes
+load (const char *bytes)
+{
+  Bytes loaded;
+  memcpy (&loaded, bytes, sizeof loaded);
+  return loaded;
+}
+
+static char *
+append_quoted (char *out, MrCell cell)
+{
+  *out++ = '"';
+  for (gsize i = 0; i < cell.length; i++)
+    {
+      *out++ = cell.data[i];
+      *out = '"';
+      out += cell.data[i] == '"';
+    }
+  *out++ = '"';
+  return out;
+}
+
+static inline gboolean
+is_space (char byte)
+{
+  return (byte == ' ') | (byte == '\t');
+}
+
+/* Copies the cell while it looks for what needs quotes, and may write 16 bytes past its end. */
+static inline char *
+append_cell (char *out, MrCell cell, char delimiter)
+{
+  Bytes special = { 0 };
+  cell = mr_cell_or_empty (cell);
+  gsize done = 0;
+  do
+    {
+      Bytes bytes = load (cell.data + done);
+      memcpy (out + done, &bytes, sizeof bytes);
+      special |= (Bytes) ((bytes == delimiter) | (bytes == '"') | (bytes == '\n') | (bytes == '\r'))
+                 & load (mr_length_mask (MIN (cell.length - done, sizeof bytes)));
+      done += sizeof bytes;
+    }
+  while (done < cell.length);
+  gboolean spaced = is_space (cell.data[0]) | is_space (cell.data[cell.length - (cell.length > 0)]);
+  if (G_UNLIKELY ((((Words) special)[0] | ((Words) special)[1]) != 0 || (spaced && cell.length > 0)))
+    return append_quoted (out, cell);
+  return out + cell.length;
+}
+
+/* For the cells from which a reader would guess the separator. */
+static char *
+append_telling_cell (char *out, MrCell cell, char delimiter, gboolean starts_file)
+{
+  gboolean misleads =
+      starts_file && cell.length > 0 && (cell.data[0] == '#' || strncmp (cell.data, "\xef\xbb\xbf", 3) == 0);
+  for (gsize i = 0; i < cell.length; i++)
+    misleads |= strchr (",;\t|", cell.data[i]) != NULL;
+  return misleads ? append_quoted (out, cell) : append_cell (out, cell, delimiter);
+}
+
+static inline char *
+end_row (const MrCsvStyle *style, const char *start, char *out, guint n_columns)
+{
+  /* A row of bare separators would be read as no row. */
+  if (G_UNLIKELY (out == start + n_columns))
+    {
+      out = append_quoted (out - n_columns, MR_NULL_CELL);
+      out = (char *) memset (out, style->delimiter, n_columns) + n_columns;
+    }
+  out[-1] = style->crlf ? '\r' : '\n';
+  *out = '\n';
+  return out + (style->crlf ? 1 : 0);
+}
+
+static char *
+allocate (gsize cell_bytes, gsize n_columns, gsize n_rows, MrArena *arena)
+{
+  return mr_arena_alloc (arena, 2 * cell_bytes + (3 * n_columns + 3) * n_rows + 2 * sizeof (Bytes));
+}
+
+MrCell
+mr_csv_format_rows (const MrCsvStyle *style, const MrCell *const *columns, guint n_columns, guint n_rows,
+                    MrArena *arena)
+{
+  gsize cell_bytes = 0;
+  for (guint column = 0; column < n_columns; column++)
+    for (guint row = 0; row < n_rows; row++)
+      cell_bytes += columns[column][row].length;
+  const char delimiter = style->delimiter;
+  char *text = allocate (cell_bytes, n_columns, n_rows, arena), *out = text;
+  for (guint row = 0; row < n_rows; row++)
+    {
+      const char *start = out;
+      for (guint column = 0; column < n_columns; column++)
+        {
+          out = n_columns > 1 ? append_cell (out, columns[column][row], delimiter)
+                              : append_telling_cell (out, columns[0][row], delimiter, FALSE);
+          *out++ = delimiter;
+        }
+      out = end_row (style, start, out, n_columns);
+    }
+  return (MrCell){ text, (gsize) (out - text) };
+}
+
+MrCell
+mr_csv_format_header (const MrCsvStyle *style, const char *const *names, guint n_columns, MrArena *arena)
+{
+  gsize cell_bytes = 0;
+  for (guint column = 0; column < n_columns; column++)
+    cell_bytes += strlen (names[column]);
+  char *text = allocate (cell_bytes, n_columns, 1, arena), *out = text;
+  for (guint column = 0; column < n_columns; column++)
+    {
+      out = append_telling_cell (out, mr_cell_from_string (names[column], arena), style->delimiter,
+                                 column == 0);
+      *out++ = style->delimiter;
+    }
+  return (MrCell){ text, (gsize) (end_row (style, text, out, n_columns) - text) };
+}

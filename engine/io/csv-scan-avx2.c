@@ -1,0 +1,133 @@
+/* Scans 64 bytes at a time. Each mask has one bit for each byte of a block. */
+#include "io/csv-scan.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define TARGET __attribute__ ((target ("avx2,bmi,bmi2,popcnt,pclmul")))
+
+typedef struct
+{
+  __m256i low, high;
+} Block;
+
+/* What one block hands to the next. */
+typedef struct
+{
+  guint64 inside;   /* all ones within quotes */
+  guint64 may_open; /* 1 after a separator or a quote */
+  guint64 closed;   /* 1 after a closing quote */
+} Carry;
+
+static inline TARGET guint64
+mask_of (__m256i low, __m256i high)
+{
+  return (guint32) _mm256_movemask_epi8 (low) | (guint64) (guint32) _mm256_movemask_epi8 (high) << 32;
+}
+
+static inline TARGET guint64
+equal_to (Block block, char byte)
+{
+  __m256i wanted = _mm256_set1_epi8 (byte);
+  return mask_of (_mm256_cmpeq_epi8 (block.low, wanted), _mm256_cmpeq_epi8 (block.high, wanted));
+}
+
+/* Bytes are signed, so those that are not ASCII count too. */
+static inline TARGET guint64
+below (Block block, char byte)
+{
+  __m256i bound = _mm256_set1_epi8 (byte);
+  return mask_of (_mm256_cmpgt_epi8 (bound, block.low), _mm256_cmpgt_epi8 (bound, block.high));
+}
+
+/* Returns the bytes from each opening quote up to its closing one, and adds those out of place to
+ * `misplaced`. */
+static inline TARGET guint64
+track_quotes (Carry *carry, guint64 quotes, guint64 separators, guint64 *misplaced)
+{
+  guint64 odd = (guint64) _mm_cvtsi128_si64 (
+      _mm_clmulepi64_si128 (_mm_cvtsi64_si128 ((gint64) quotes), _mm_set1_epi8 (-1), 0));
+  guint64 inside = odd ^ carry->inside, bounds = separators | quotes, closing = quotes & ~inside;
+  *misplaced |=
+      (quotes & inside & ~(bounds << 1 | carry->may_open)) | ((closing << 1 | carry->closed) & ~bounds);
+  *carry = (Carry){ (guint64) ((gint64) inside >> 63), bounds >> 63, closing >> 63 };
+  return inside;
+}
+
+/* Writes in strides, past the count, since a loop that ran exactly as long would be mispredicted. */
+static inline TARGET guint32 *
+append_ends (guint32 *out, guint32 offset, guint64 ends)
+{
+  guint32 *after = out + _mm_popcnt_u64 (ends);
+  do
+    {
+#pragma GCC unroll 14
+      for (guint i = 0; i < 14; i++)
+        {
+          guint32 end = offset + (guint32) _tzcnt_u64 (ends);
+          __asm__("" : "+r"(end)); /* or the compiler gathers them in a vector, which is slower */
+          *out++ = end;
+          ends = _blsr_u64 (ends);
+        }
+    }
+  while (G_UNLIKELY (out < after));
+  return after;
+}
+
+TARGET gboolean
+mr_csv_scan_avx2 (MrCsvScan *scan, const MrCsvDialect *dialect)
+{
+  const char *text = scan->text, delimiter = dialect->delimiter, quote = dialect->quote;
+  const gsize length = scan->length, last = scan->stop - 1;
+  if (dialect->escape != 0 && memchr (text, dialect->escape, length) != NULL)
+    return FALSE;
+
+  /* With the usual quote, one comparison finds every byte that needs a closer look. */
+  const char first_ordinary = (char) (quote == '"' || quote == 0 ? '"' + 1 : 127);
+  Carry carry = { .may_open = 1 };
+  guint64 unusual = 0, decorated = 0;
+  guint32 *out = scan->ends;
+  guint n_rows = 0, n_lines = 0;
+  for (gsize offset = 0; offset < length; offset += 64)
+    {
+      Block block = { _mm256_loadu_si256 ((const __m256i *) (text + offset)),
+                      _mm256_loadu_si256 ((const __m256i *) (text + offset + 32)) };
+      guint64 delimiters = equal_to (block, delimiter), lines = equal_to (block, '\n'), inside = 0,
+              misplaced = 0;
+      if (((below (block, first_ordinary) & ~(delimiters | lines)) | carry.inside | carry.closed) != 0)
+        {
+          guint64 quotes = quote != 0 ? equal_to (block, quote) : 0, returns = equal_to (block, '\r');
+          inside = track_quotes (&carry, quotes, delimiters | lines | returns, &misplaced);
+          lines |= returns & ~(lines >> 1 | (guint64) (text[offset + 64] == '\n') << 63);
+          unusual |= below (block, 1);
+          decorated |= quotes | ((equal_to (block, ' ') | equal_to (block, '\t')) & ~delimiters);
+        }
+      else
+        carry.may_open = (delimiters | lines) >> 63;
+
+      guint64 rows = lines & ~inside, wanted = G_MAXUINT64, final_rows = 0;
+      if (G_UNLIKELY (offset + 64 > last))
+        {
+          wanted = _bzhi_u64 (wanted, (guint) MIN (length - offset, 64));
+          final_rows = rows & wanted & G_MAXUINT64 << (last - MIN (offset, last));
+          wanted &= _blsmsk_u64 (final_rows);
+        }
+      if (G_UNLIKELY (misplaced & wanted))
+        return FALSE;
+      out = append_ends (out, (guint32) offset, ((delimiters & ~inside) | rows) & wanted);
+      n_rows += (guint) _mm_popcnt_u64 (rows & wanted);
+      n_lines += (guint) _mm_popcnt_u64 (lines & wanted);
+      if (G_UNLIKELY (final_rows != 0))
+        {
+          scan->n_ends = (guint) (out - scan->ends);
+          scan->n_rows = n_rows;
+          scan->n_lines = n_lines;
+          scan->consumed = out[-1] + 1;
+          scan->unusual = unusual != 0;
+          scan->decorated = decorated != 0;
+          return TRUE;
+        }
+    }
+  return FALSE;
+}
+#endif

@@ -1,0 +1,233 @@
+#include "io/input-file.h"
+
+#include "io/scratch-file.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gunixinputstream.h>
+#include <unistd.h>
+
+#define BLOCK_BYTES ((gsize) 256 << 10)
+#define START_BYTES ((guint64) 4 << 20)
+
+static void
+close_spool (gpointer data)
+{
+  MrSpool *spool = data;
+  if (spool->descriptor >= 0)
+    close (spool->descriptor);
+}
+
+MrSpool *
+mr_spool_new (MrArena *owner)
+{
+  MrSpool *spool = mr_arena_array (owner, MrSpool, 1);
+  *spool = (MrSpool){ -1 };
+  return mr_arena_own (owner, spool, close_spool);
+}
+
+static gboolean
+append_to_spool (MrSpool *spool, const char *bytes, gsize length, GError **error)
+{
+  if (spool->descriptor < 0)
+    spool->descriptor = mr_scratch_file_open (error);
+  if (spool->descriptor < 0)
+    return FALSE;
+  spool->size += length;
+  return mr_write_all (spool->descriptor, bytes, length)
+         || mr_fail_to_write (error, _("a temporary file (TMPDIR chooses its folder)"));
+}
+
+/* From now on the file is what the spool got after `offset`. */
+static void
+move_to_spool (MrInputFile *file, MrSpool *spool, guint64 offset)
+{
+  file->spool = spool;
+  file->spool_offset = offset;
+  file->size = spool->size - offset;
+}
+
+static gboolean
+fail_to_read (const MrInputFile *file, GError **error)
+{
+  return mr_fail (error, MR_ERROR_INPUT, _("Cannot read %s: %s."), file->name, g_strerror (errno));
+}
+
+gboolean
+mr_input_file_fail_as_changed (const MrInputFile *file, GError **error)
+{
+  return mr_fail (error, MR_ERROR_INPUT,
+                  _("%s changed while it was being read. Run again when it is complete."), file->name);
+}
+
+gboolean
+mr_input_file_fail_to_decode (const MrInputFile *file, guint64 line, const char *encoding, GError **error)
+{
+  return mr_fail (error, MR_ERROR_INPUT,
+                  _("%s:%llu: These bytes are not %s text. Set “encoding” to the file’s, such as WINDOWS-1252 or UTF-16."),
+                     file->name, (unsigned long long) line, encoding);
+}
+
+static gboolean
+read_exactly (const MrInputFile *file, int descriptor, guint64 offset, char *bytes, gsize length,
+              GError **error)
+{
+  for (gsize done = 0; done < length;)
+    {
+      gssize count = pread (descriptor, bytes + done, length - done, (off_t) (offset + done));
+      if (count == 0)
+        return mr_input_file_fail_as_changed (file, error);
+      if (count < 0 && errno != EINTR)
+        return fail_to_read (file, error);
+      done += (gsize) MAX (count, 0);
+    }
+  return TRUE;
+}
+
+gboolean
+mr_input_file_read (const MrInputFile *file, guint64 offset, char *bytes, gsize length, GError **error)
+{
+  if (file->spool != NULL)
+    return read_exactly (file, file->spool->descriptor, file->spool_offset + offset, bytes, length, error);
+
+  /* Opened for each read, since a glob may name more files than a process can hold open. */
+  int descriptor = open (file->path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0)
+    return fail_to_read (file, error);
+  struct stat now;
+  gboolean read = read_exactly (file, descriptor, offset, bytes, length, error);
+  gboolean same = fstat (descriptor, &now) == 0 && now.st_size == file->status.st_size
+                  && now.st_mtim.tv_sec == file->status.st_mtim.tv_sec
+                  && now.st_mtim.tv_nsec == file->status.st_mtim.tv_nsec;
+  close (descriptor);
+  return read && (same || mr_input_file_fail_as_changed (file, error));
+}
+
+static gboolean
+spool_stream (MrInputFile *file, const MrInputOptions *options, GError **error)
+{
+  gboolean standard = g_str_equal (file->path, "-");
+  int descriptor = standard ? STDIN_FILENO : open (file->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (descriptor < 0)
+    return fail_to_read (file, error);
+  g_autoptr (GInputStream) stream = g_unix_input_stream_new (descriptor, !standard);
+  g_autofree char *block = g_malloc (BLOCK_BYTES);
+  guint64 offset = options->spool->size;
+  for (gsize length = BLOCK_BYTES; length == BLOCK_BYTES && !file->partial;)
+    {
+      if (!g_input_stream_read_all (stream, block, BLOCK_BYTES, &length, options->cancellable, error)
+          || !append_to_spool (options->spool, block, length, error))
+        return FALSE;
+      file->partial = options->start_only && options->spool->size - offset >= START_BYTES;
+    }
+  move_to_spool (file, options->spool, offset);
+  return TRUE;
+}
+
+typedef struct
+{
+  guint64 lines;  /* that were converted */
+  gboolean unfit; /* the failure is the converter's */
+} Conversion;
+
+/* Not a GConverterInputStream, which would end silently after the first of several joined gzip streams. */
+static gboolean
+spool_converted (MrInputFile *file, GConverter *converter, const MrInputOptions *options,
+                 Conversion *conversion, GError **error)
+{
+  g_autofree char *in = g_malloc (BLOCK_BYTES);
+  g_autofree char *out = g_malloc (4 * BLOCK_BYTES);
+  guint64 offset = options->spool->size, consumed = 0;
+  for (gboolean ended = file->size == 0; !ended;)
+    {
+      gsize length = MIN (file->size - consumed, BLOCK_BYTES), read = 0, written = 0;
+      gboolean at_end = consumed + length == file->size;
+      if (g_cancellable_set_error_if_cancelled (options->cancellable, error)
+          || !mr_input_file_read (file, consumed, in, length, error))
+        return FALSE;
+      GConverterResult result = g_converter_convert (converter, in, length, out, 4 * BLOCK_BYTES,
+                                                     at_end ? G_CONVERTER_INPUT_AT_END : G_CONVERTER_NO_FLAGS,
+                                                     &read, &written, at_end && file->partial ? NULL : error);
+      if (result == G_CONVERTER_ERROR)
+        {
+          conversion->unfit = TRUE;
+          if (at_end && file->partial)
+            break;
+          return FALSE;
+        }
+      if (!append_to_spool (options->spool, out, written, error))
+        return FALSE;
+      for (const char *end = out; G_IS_CHARSET_CONVERTER (converter)
+                                  && (end = memchr (end, '\n', (gsize) (out + written - end))) != NULL;
+           end++)
+        conversion->lines++;
+      consumed += read;
+      ended = result == G_CONVERTER_FINISHED && consumed == file->size;
+      if (result == G_CONVERTER_FINISHED)
+        g_converter_reset (converter);
+      if (!ended && options->start_only && options->spool->size - offset >= START_BYTES)
+        ended = file->partial = TRUE;
+    }
+  move_to_spool (file, options->spool, offset);
+  return TRUE;
+}
+
+static gboolean
+unzip (MrInputFile *file, const MrInputOptions *options, GError **error)
+{
+  char magic[2] = { 0 };
+  if (!mr_input_file_read (file, 0, magic, MIN (file->size, sizeof magic), error))
+    return FALSE;
+  if (memcmp (magic, "\x1f\x8b", sizeof magic) != 0)
+    return TRUE;
+  g_autoptr (GZlibDecompressor) decompressor = g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP);
+  Conversion conversion = { 0 };
+  if (spool_converted (file, G_CONVERTER (decompressor), options, &conversion, error))
+    return TRUE;
+  if (!conversion.unfit)
+    return FALSE;
+  g_clear_error (error);
+  return mr_fail (error, MR_ERROR_INPUT, _("%s is a damaged or incomplete gzip file."), file->name);
+}
+
+static gboolean
+decode (MrInputFile *file, const MrInputOptions *options, GError **error)
+{
+  if (g_ascii_strcasecmp (options->encoding, "UTF-8") == 0)
+    return TRUE;
+  g_autoptr (GCharsetConverter) converter = g_charset_converter_new ("UTF-8", options->encoding, error);
+  Conversion conversion = { 0 };
+  if (converter != NULL && spool_converted (file, G_CONVERTER (converter), options, &conversion, error))
+    return TRUE;
+  if (!conversion.unfit)
+    return FALSE;
+  g_clear_error (error);
+  return mr_input_file_fail_to_decode (file, conversion.lines + 1, options->encoding, error);
+}
+
+gboolean
+mr_input_is_stream (const char *path)
+{
+  struct stat status;
+  return g_str_equal (path, "-")
+         || (stat (path, &status) == 0 && !S_ISREG (status.st_mode) && !S_ISDIR (status.st_mode));
+}
+
+gboolean
+mr_input_file_open (MrInputFile *file, const char *path, const MrInputOptions *options, MrArena *arena,
+                    GError **error)
+{
+  *file =
+      (MrInputFile){ mr_arena_printf (arena, "%s", path),
+                     g_str_equal (path, "-") ? "<stdin>"
+                                             : mr_arena_own (arena, g_filename_display_name (path), g_free) };
+  if (mr_input_is_stream (path))
+    {
+      if (!spool_stream (file, options, error))
+        return FALSE;
+    }
+  else if (stat (path, &file->status) != 0)
+    return fail_to_read (file, error);
+  else
+    file->size = (guint64) file->status.st_size;
+  return unzip (file, options, error) && decode (file, options, error);
+}

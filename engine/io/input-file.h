@@ -1,0 +1,52 @@
+/* An input as UTF-8 bytes that any thread can read at any offset, any number of times. What cannot be read so
+ * in place (a pipe, gzip, another encoding) is first copied to a spool. */
+#pragma once
+
+#include "table/arena.h"
+#include "table/error.h"
+#include <sys/stat.h>
+
+/* One scratch file serves all of a reader's inputs. */
+typedef struct
+{
+  int descriptor; /* -1 until needed */
+  guint64 size;
+} MrSpool;
+
+typedef struct
+{
+  const char *path;
+  const char *name; /* for messages */
+  guint64 size;
+  gboolean partial; /* only the start was spooled */
+  MrSpool *spool;   /* NULL while it is read in place */
+  guint64 spool_offset;
+  struct stat status;
+} MrInputFile;
+
+typedef struct
+{
+  const char *encoding;
+  gboolean start_only;
+  MrSpool *spool;
+  GCancellable *cancellable;
+} MrInputOptions;
+
+MrSpool *mr_spool_new (MrArena *owner);
+
+/* Whether reading it would use it up: "-", a pipe or a device. */
+gboolean mr_input_is_stream (const char *path);
+
+gboolean mr_input_file_open (MrInputFile *file, const char *path, const MrInputOptions *options,
+                             MrArena *arena, GError **error);
+
+/* Reads exactly `length` bytes. Fails if the file has changed since it was opened. */
+gboolean mr_input_file_read (const MrInputFile *file, guint64 offset, char *bytes, gsize length,
+                             GError **error);
+
+gboolean mr_input_file_fail_as_changed (const MrInputFile *file, GError **error);
+gboolean mr_input_file_fail_to_decode (const MrInputFile *file, guint64 line, const char *encoding,
+                                       GError **error);
+
+/* The files that a path or a glob names, in name order, less those whose real path is in `excluded`. */
+GPtrArray *mr_input_paths (const char *pattern, GHashTable *excluded, GError **error);

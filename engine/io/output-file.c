@@ -1,0 +1,226 @@
+#include "io/output-file.h"
+
+#include "io/scratch-file.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gunixinputstream.h>
+#include <gio/gunixoutputstream.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MOST_LINKS 40
+#define WRITE_BACK_BYTES ((off_t) 16 << 20)
+
+struct MrOutputFile
+{
+  char *path;      /* as the user gave it */
+  char *target;    /* NULL for a stream */
+  char *temporary; /* NULL while the new file has no name */
+  int descriptor;
+  off_t size, written_back;
+};
+
+static char *
+resolve (const char *path, guint *links_left)
+{
+  g_autofree char *real = realpath (path, NULL);
+  if (real != NULL)
+    return g_steal_pointer (&real);
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *name = g_path_get_basename (path);
+  g_autofree char *real_folder =
+      g_str_equal (folder, path) ? g_get_current_dir () : resolve (folder, links_left);
+  g_autofree char *link = *links_left > 0 ? g_file_read_link (path, NULL) : NULL;
+  if (link == NULL)
+    return g_canonicalize_filename (name, real_folder);
+  --*links_left;
+  g_autofree char *followed = g_canonicalize_filename (link, real_folder);
+  return resolve (followed, links_left);
+}
+
+char *
+mr_output_file_resolve (const char *path)
+{
+  guint links_left = MOST_LINKS;
+  return g_str_equal (path, "-") ? g_strdup (path) : resolve (path, &links_left);
+}
+
+static char *
+temporary_name (const char *folder)
+{
+  g_autofree char *unique = g_uuid_string_random ();
+  return g_strdup_printf ("%s/.millrace-%s", folder, unique);
+}
+
+/* Opens the new file in the nearest folder that exists, so that a failed run makes none. Where the file
+ * system allows, it has no name until the commit, and not even a kill leaves it behind. */
+static gboolean
+open_beside_target (MrOutputFile *file, const struct stat *old)
+{
+  g_autofree char *folder = g_path_get_dirname (file->target);
+  while (!g_file_test (folder, G_FILE_TEST_EXISTS) && strlen (folder) > 1)
+    {
+      g_autofree char *missing = folder;
+      folder = g_path_get_dirname (missing);
+    }
+  mode_t mode = old != NULL ? 0600 : 0666;
+  file->descriptor = open (folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+  if (file->descriptor < 0)
+    {
+      file->temporary = temporary_name (folder);
+      file->descriptor = open (file->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+    }
+  if (file->descriptor < 0 || old == NULL)
+    return file->descriptor >= 0;
+
+  /* Only root may keep another's ownership. A group that cannot be kept must not pass its rights to ours. */
+  gboolean same_group = fchown (file->descriptor, old->st_uid, old->st_gid) == 0
+                        || fchown (file->descriptor, (uid_t) -1, old->st_gid) == 0;
+  fchmod (file->descriptor, old->st_mode & (same_group ? 0777 : 0707));
+  return TRUE;
+}
+
+MrOutputFile *
+mr_output_file_new (const char *path, GError **error)
+{
+  g_autoptr (MrOutputFile) file = g_new (MrOutputFile, 1);
+  *file = (MrOutputFile){ g_strdup (path), .descriptor = -1 };
+  struct stat old;
+  gboolean standard = g_str_equal (path, "-"), exists = !standard && stat (path, &old) == 0;
+  if (standard || (exists && !S_ISREG (old.st_mode) && !S_ISDIR (old.st_mode)))
+    {
+      file->descriptor = mr_scratch_file_open (error);
+      return file->descriptor >= 0 ? g_steal_pointer (&file) : NULL;
+    }
+
+  file->target = mr_output_file_resolve (path);
+  if ((exists && S_ISDIR (old.st_mode)) || g_str_has_suffix (path, "/"))
+    errno = EISDIR;
+  else if ((!exists || access (path, W_OK) == 0) && open_beside_target (file, exists ? &old : NULL))
+    return g_steal_pointer (&file);
+  mr_fail_to_write (error, path);
+  return NULL;
+}
+
+void
+mr_output_file_free (MrOutputFile *file)
+{
+  if (file->temporary != NULL)
+    unlink (file->temporary);
+  if (file->descriptor >= 0)
+    close (file->descriptor);
+  g_free (file->temporary);
+  g_free (file->target);
+  g_free (file->path);
+  g_free (file);
+}
+
+static const char *
+shown_name (const MrOutputFile *file)
+{
+  return g_str_equal (file->path, "-") ? _("the standard output") : file->path;
+}
+
+gboolean
+mr_output_file_write (MrOutputFile *file, const void *bytes, gsize length, GError **error)
+{
+  if (!mr_write_all (file->descriptor, bytes, length))
+    return mr_fail_to_write (error, shown_name (file));
+  file->size += (off_t) length;
+  /* Starts the disk on it now, which leaves little for the flush to wait for. */
+  if (file->target != NULL && file->size - file->written_back >= WRITE_BACK_BYTES)
+    {
+      sync_file_range (file->descriptor, file->written_back, WRITE_BACK_BYTES, SYNC_FILE_RANGE_WRITE);
+      file->written_back += WRITE_BACK_BYTES;
+    }
+  return TRUE;
+}
+
+static gboolean
+prepare (MrOutputFile *file)
+{
+  g_autofree char *folder = g_path_get_dirname (file->target);
+  if (fsync (file->descriptor) != 0 || g_mkdir_with_parents (folder, 0777) != 0)
+    return FALSE;
+  if (file->temporary != NULL)
+    return TRUE;
+  g_autofree char *handle = g_strdup_printf ("/proc/self/fd/%d", file->descriptor);
+  file->temporary = temporary_name (folder);
+  return linkat (AT_FDCWD, handle, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW) == 0;
+}
+
+static gboolean
+copy_to_stream (MrOutputFile *file, GCancellable *cancellable, GError **error)
+{
+  gboolean standard = g_str_equal (file->path, "-");
+  int descriptor = standard ? STDOUT_FILENO : open (file->path, O_WRONLY | O_CLOEXEC);
+  if (descriptor < 0)
+    return mr_fail_to_write (error, file->path);
+  g_autoptr (GOutputStream) stream = g_unix_output_stream_new (descriptor, !standard);
+  g_autoptr (GInputStream) written = g_unix_input_stream_new (file->descriptor, FALSE);
+  lseek (file->descriptor, 0, SEEK_SET);
+  if (g_output_stream_splice (stream, written, G_OUTPUT_STREAM_SPLICE_NONE, cancellable, error) >= 0)
+    return TRUE;
+  g_prefix_error (error, _("Cannot write %s: "), shown_name (file));
+  return FALSE;
+}
+
+static gboolean
+fail_to_replace (const MrOutputFile *file, const GString *replaced, GError **error)
+{
+  g_autoptr (GError) reason = NULL;
+  mr_fail_to_write (&reason, file->path);
+  if (replaced->len == 0)
+    return mr_fail (error, MR_ERROR_OUTPUT, _("%s No output was replaced."), reason->message);
+  return mr_fail (error, MR_ERROR_OUTPUT,
+                  _("%s These outputs are already new, and the others are as they were: %s."),
+                     reason->message, replaced->str);
+}
+
+gboolean
+mr_output_files_commit (GPtrArray *files, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GString) replaced = g_string_new (NULL);
+  for (guint i = 0; i < files->len; i++)
+    {
+      MrOutputFile *file = g_ptr_array_index (files, i);
+      if (file->target != NULL && !prepare (file))
+        return mr_fail_to_write (error, file->path);
+    }
+  /* Streams go first: a closed pipe is the likeliest failure, and then no file has changed yet. */
+  for (guint i = 0; i < files->len; i++)
+    {
+      MrOutputFile *file = g_ptr_array_index (files, i);
+      if (file->target == NULL && !copy_to_stream (file, cancellable, error))
+        return FALSE;
+    }
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return FALSE;
+  for (guint i = 0; i < files->len; i++)
+    {
+      MrOutputFile *file = g_ptr_array_index (files, i);
+      if (file->target == NULL)
+        continue;
+      if (rename (file->temporary, file->target) != 0)
+        return fail_to_replace (file, replaced, error);
+      g_clear_pointer (&file->temporary, g_free);
+      g_string_append_printf (replaced, "%s%s", replaced->len > 0 ? ", " : "", file->path);
+    }
+  return TRUE;
+}
+
+gboolean
+mr_output_file_finish (MrOutputFile *file, const void *bytes, gsize length, GError **error)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new ();
+  g_ptr_array_add (files, file);
+  return mr_output_file_write (file, bytes, length, error) && mr_output_files_commit (files, NULL, error);
+}
+
+gboolean
+mr_output_file_replace (const char *path, const void *bytes, gsize length, GError **error)
+{
+  g_autoptr (MrOutputFile) file = mr_output_file_new (path, error);
+  return file != NULL && mr_output_file_finish (file, bytes, length, error);
+}

@@ -1,0 +1,29 @@
+/* An output that is wholly old or wholly new.
+ *
+ * A file is written beside its target and renamed over it, through symbolic links and with the old
+ * permissions. Standard output ("-"), a pipe or a device gets its bytes at the commit, so never from a run
+ * that starts again.
+ */
+#pragma once
+
+#include "table/error.h"
+
+typedef struct MrOutputFile MrOutputFile;
+
+MrOutputFile *mr_output_file_new (const char *path, GError **error);
+
+/* Leaves no trace unless it was committed. */
+void mr_output_file_free (MrOutputFile *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (MrOutputFile, mr_output_file_free)
+
+gboolean mr_output_file_write (MrOutputFile *file, const void *bytes, gsize length, GError **error);
+
+/* Flushes all of them before it replaces any. A failure after that says which were replaced. */
+gboolean mr_output_files_commit (GPtrArray *files, GCancellable *cancellable, GError **error);
+
+/* Each writes the bytes and commits the file by itself. */
+gboolean mr_output_file_finish (MrOutputFile *file, const void *bytes, gsize length, GError **error);
+gboolean mr_output_file_replace (const char *path, const void *bytes, gsize length, GError **error);
+
+/* The absolute path with all links followed, whether or not the file exists. */
+char *mr_output_file_resolve (const char *path);

@@ -1,0 +1,33 @@
+/* Finds the table among the rows of a file as people save it: under titles and notes, and over totals. It
+ * sees only cells, so any reader of sheets can use it. Where more than one reading is likely, it does not
+ * guess. */
+#pragma once
+
+#include "table/cell.h"
+#include "table/error.h"
+
+typedef struct
+{
+  MrCell *cells;
+  guint n_cells;
+  guint n_filled;
+  gboolean commented; /* starts with an unquoted # */
+  guint64 line;
+} MrSheetRow;
+
+/* The commonest number of cells among rows that are not blank, and how many rows have it. */
+guint mr_frame_usual_width (const MrSheetRow *rows, guint n_rows, guint *n_usual);
+
+/* The index of the header. The rows, of which at least one is not blank, are the first of `file`. */
+gboolean mr_frame_find_header (const MrSheetRow *rows, guint n_rows, const char *file, guint *header,
+                               GError **error);
+
+/* Whether the first of the rows under a header gives units, not data. */
+gboolean mr_frame_starts_with_units (const MrSheetRow *rows, guint n_rows);
+
+/* Whether the last of the rows adds up the others. */
+gboolean mr_frame_ends_with_totals (const MrSheetRow *rows, guint n_rows);
+
+/* Names for a header's columns, all different. A column without one is called after its position, and flagged
+ * in `unnamed`. */
+const char **mr_frame_name_columns (const MrSheetRow *header, gboolean *unnamed, MrArena *arena);

@@ -1,0 +1,57 @@
+/* One output of an aggregate, as bound to its input. */
+#pragma once
+
+#include "nodes/aggregate/measure.h"
+#include "run/plan.h"
+
+typedef struct
+{
+  MrMeasure measure;
+  int input; /* the column that it reads, or -1 */
+  guint output;
+  gboolean distinct; /* counts only the first of equal values in a group */
+  MrKeyPart value;   /* how those are compared */
+  guint64 hint;
+} MrBoundMeasure;
+
+typedef struct
+{
+  MrPort *port;
+  MrKeyPart *keys;
+  guint *key_outputs;
+  guint n_keys;
+  MrBoundMeasure *measures; /* with room for one more for each mark */
+  guint n_measures;
+  guint64 hint; /* 0 for none */
+  guint extend_percent;
+} MrGrouping;
+
+void mr_grouping_plan (MrGrouping *grouping, MrPlan *plan);
+
+/* The expected numbers of an <output>'s groups, and of a <measure>'s distinct values; 0 if there is no hint.
+ */
+guint64 mr_hinted_keys (const MrElement *output);
+guint64 mr_hinted_distinct_values (const MrElement *measure);
+
+/* The declaration of the node and its parts. */
+extern const MrSetting mr_aggregate_settings[];
+extern const MrPart mr_aggregate_output_part;
+
+/* In the order of the choices of `operation`. */
+typedef enum
+{
+  MR_COUNT,
+  MR_COUNT_ALL,
+  MR_COUNT_DISTINCT,
+  MR_SUM,
+  MR_AVERAGE,
+  MR_MINIMUM,
+  MR_MAXIMUM,
+  MR_FIRST,
+  MR_LAST,
+  MR_MEDIAN,
+  MR_PERCENTILE,
+  MR_VARIANCE,
+  MR_STDDEV,
+  MR_CONCATENATE,
+} MrOperationChoice;

@@ -1,0 +1,247 @@
+#include "nodes/file-settings.h"
+#include "nodes/kinds.h"
+#include "nodes/read-csv/source.h"
+
+#define MOST_SKIPPED 1000000
+
+static const MrChoice quote_choices[] = { { "\"", N_("Double quote") },
+                                            { "'", N_("Single quote") }, { "none", N_("None") }, { NULL } };
+static const MrChoice escape_choices[] = { { "\\", N_("Backslash") }, { "none", N_("None") }, { NULL } };
+
+enum
+{
+  BAD_ROWS_ERROR,
+  BAD_ROWS_REJECT
+};
+static const MrChoice bad_row_choices[] = { { "error", N_("Stop with an error") },
+                                              { "reject", N_("Send to the rejects output") }, { NULL } };
+
+/* In the order of MrType. */
+static const MrChoice type_choices[] = {
+  { "text", N_("Text") },           { "integer", N_("Integer") },
+                                       { "decimal", N_("Decimal") },     { "float", N_("Float") },
+                                                                            { "boolean", N_("Boolean") },     { "date", N_("Date") },
+                                                                                                                 { "timestamp", N_("Timestamp") }, { NULL } };
+
+static const MrSetting settings[] = {
+  { "path", N_("File"),
+                N_("A file, a pattern such as *.csv, or - for standard input. Gzip files are unpacked."),
+                    MR_SETTING_PATH, .required = TRUE },
+    { "delimiter",
+      N_("Separator"),
+          N_("What stands between cells. Comma, semicolon, tab and bar are found by themselves."),
+              MR_SETTING_CHARACTER, .choices = mr_delimiter_choices },
+      { "header",
+        N_("Header"),
+            N_("Whether the first row names the columns. If not, they are column1, column2 and so on."),
+                MR_SETTING_BOOLEAN, "true" },
+        { "encoding", N_("Encoding"),
+                          N_("The file’s character encoding, such as WINDOWS-1252 or UTF-16."),
+                              MR_SETTING_TEXT, "UTF-8" },
+          { "decimal-mark", N_("Decimal mark"),
+                                N_("Needed only where numbers such as 1,500 can be read in two ways."),
+                                    MR_SETTING_CHOICE, .choices = mr_decimal_mark_choices },
+            { "nulls", N_("Nulls"),
+                           N_("Words that mean no value, separated by spaces. An empty cell always does."),
+                               MR_SETTING_TEXT },
+              { "skip-rows", N_("Lines above the header"),
+                                 N_("How many lines to skip. Titles and comments are skipped unasked where that is plain."),
+                                     MR_SETTING_INTEGER, .most = MOST_SKIPPED, .tab = MR_TAB_ADVANCED },
+                { "skip-after-header", N_("Rows under the header"),
+                                           N_("How many rows to skip, such as a row of units."),
+                                               MR_SETTING_INTEGER, .most = MOST_SKIPPED,
+                                               .tab = MR_TAB_ADVANCED },
+                  { "skip-footer",
+                    N_("Rows at the end"),
+                        N_("How many rows to skip, such as a row of totals. Blank rows do not count."),
+                            MR_SETTING_INTEGER, .most = MOST_SKIPPED, .tab = MR_TAB_ADVANCED },
+                    { "quote", N_("Quote"),
+                                   N_("What encloses a cell that holds separators or line breaks."),
+                                       MR_SETTING_CHARACTER, "\"", .choices = quote_choices,
+                                       .tab = MR_TAB_ADVANCED },
+                      { "escape", N_("Escape"),
+                                      N_("What makes a following quote or separator ordinary text. A doubled quote always is."),
+                                          MR_SETTING_CHARACTER, "none", .choices = escape_choices,
+                                          .tab = MR_TAB_ADVANCED },
+                        { "trim", N_("Trim spaces"),
+                                      N_("Whether spaces and tabs around unquoted cells are removed."),
+                                          MR_SETTING_BOOLEAN, "true", .tab = MR_TAB_ADVANCED },
+                          { "bad-rows",
+                            N_("Bad rows"),
+                                N_("What becomes of a row with too many or too few cells, a broken quote, or a cell that does not fit its declared type."),
+                                    MR_SETTING_CHOICE, "error", .choices = bad_row_choices,
+                                    .tab = MR_TAB_ADVANCED },
+                            { NULL },
+                          };
+
+static const MrPart column_part = {
+  "column",
+  N_("Column"),
+      N_("Declares a column’s type. Others get the type that all their values fit."),
+          (const MrSetting[]){
+              { "name",
+                N_("Name"), N_("The column’s name in the file."), MR_SETTING_COLUMN, .required = TRUE },
+                { "type", N_("Type"),
+                              N_("What every cell of the column has to be."), MR_SETTING_CHOICE,
+                                  .choices = type_choices },
+                  { "format",
+                    N_("Format"),
+                        N_("A date pattern such as dd/MM/yyyy, or a number such as $1,234.00, (12.00) or 12%."),
+                            MR_SETTING_TEXT },
+                    { NULL },
+                  },
+                };
+
+static void
+add_outputs (MrNode *node)
+{
+  mr_node_add_output (node, NULL);
+  if (mr_settings_choice (node->settings, "bad-rows") == BAD_ROWS_REJECT)
+    {
+      MrPort *port = mr_node_add_output (node, "rejects");
+      port->must_feed = port->rejects = TRUE;
+    }
+}
+
+static void
+check (MrNode *node)
+{
+  int delimiter = mr_settings_character (node->settings, "delimiter", -1);
+  if (delimiter == mr_settings_character (node->settings, "quote", 0)
+      || delimiter == mr_settings_character (node->settings, "escape", 0))
+    mr_node_refuse (node, node->settings, "delimiter",
+                    _("“delimiter” has to differ from “quote” and “escape”."));
+  mr_check_encoding (node);
+  for (guint i = 0;
+       g_str_equal (mr_settings_text (node->settings, "path"), "-") && i < node->graph->nodes->len; i++)
+    {
+      const MrNode *other = g_ptr_array_index (node->graph->nodes, i);
+      if (other != node && other->kind == node->kind
+          && g_strcmp0 (mr_element_get (other->settings, "path"), "-") == 0)
+        mr_node_refuse (node, node->settings, "path",
+                        _("“%s” already reads the standard input. Connect to its output instead."),
+                           other->id);
+    }
+}
+
+static void
+note_guesses (MrNode *node, const MrCsvSource *source)
+{
+  for (const MrSourceFile *file = source->files; file < source->files + source->n_files; file++)
+    {
+      const MrCsvLayout *layout = &file->layout;
+      char delimiter[] = { layout->csv.dialect.delimiter, '\0' };
+      if (layout->delimiter_guessed && layout->width > 1
+          && (file == source->files || *delimiter != file[-1].layout.csv.dialect.delimiter))
+        mr_node_note (node, _("%s: guessed the separator “%s”."), file->input.name,
+                               *delimiter == '\t' ? "tab" : delimiter);
+      if (layout->lines_above > 0)
+        mr_node_note (node,
+                      g_dngettext (GETTEXT_PACKAGE, "%s: skipped %llu line at the top.",
+                                   "%s: skipped %llu lines at the top.", layout->lines_above),
+                      file->input.name, (unsigned long long) layout->lines_above);
+    }
+  if (source->settings.skip_after_header > 0)
+    mr_node_note (node, _("Rows skipped under the header: %d."), (int) source->settings.skip_after_header);
+  if (source->settings.skip_footer > 0)
+    mr_node_note (node, _("Rows skipped at the end: %d."), (int) source->settings.skip_footer);
+}
+
+static void
+note_reading (MrNode *node, const MrTyping *typing)
+{
+  static const char *const notes[] = {
+    [MR_READING_POINT] = N_("Read “%s” as numbers with a decimal point."),
+                             [MR_READING_COMMA] =
+                                 N_("Read “%s” as numbers with a decimal comma."),
+                                     [MR_READING_DAY_FIRST] =
+                                         N_("Read “%s” as dates, with the day before the month."),
+                                             [MR_READING_MONTH_FIRST] =
+                                                 N_("Read “%s” as dates, with the month before the day."),
+                                             };
+  if (typing->verdict.reading != MR_READING_PLAIN && typing->evidence.found & MR_SHAPE_TEXT
+      && !typing->numbers.formatted)
+    mr_node_note (node, _(notes[typing->verdict.reading]), typing->name);
+}
+
+static MrSchema *
+rejects_schema (MrArena *arena)
+{
+  static const char *const names[] = { "file", "line", "reason", "text" };
+  MrSchema *schema = mr_schema_new (arena, G_N_ELEMENTS (names), 0);
+  for (guint i = 0; i < schema->n_columns; i++)
+    schema->columns[i] =
+        mr_column_new (arena, names[i], g_str_equal (names[i], "line") ? MR_TYPE_INTEGER : MR_TYPE_TEXT);
+  return schema;
+}
+
+static void
+bind_columns (MrNode *node, MrCsvSource *source)
+{
+  MrArena *arena = mr_node_arena (node);
+  MrSchema *schema = mr_node_output (node, 0)->schema = mr_schema_new (arena, source->n_columns, 0);
+  guint *shown = node->bound = mr_arena_array (arena, guint, source->n_columns);
+  schema->n_columns = 0;
+  for (guint i = 0; i < source->n_columns; i++)
+    {
+      MrTyping *typing = &source->columns[i];
+      GError *doubt = NULL;
+      g_ptr_array_add (node->graph->typings, typing);
+      note_reading (node, typing);
+      if (typing->declared != MR_TYPE_EMPTY && !mr_typing_check_doubt (typing, &doubt))
+        mr_node_report (node, node->settings, NULL, doubt);
+      if (source->unnamed[i] && typing->verdict.type == MR_TYPE_EMPTY)
+        {
+          mr_node_note (node, _("Left out column %u, which has neither a name nor a value."), i + 1);
+          continue;
+        }
+      MrColumn *column = schema->columns[schema->n_columns] =
+          mr_column_new (arena, typing->name, typing->verdict.type);
+      column->typing = typing;
+      shown[schema->n_columns++] = i;
+    }
+}
+
+static void
+bind_node (MrNode *node)
+{
+  /* A look at a stream would use it up. */
+  if (node->kept == NULL && !node->graph->running && !node->graph->may_read_stdin
+      && mr_input_is_stream (mr_settings_text (node->settings, "path")))
+    return;
+  MrCsvSource *source = node->kept = node->kept != NULL ? node->kept : mr_csv_source_new (node);
+  if (source->error != NULL)
+    {
+      mr_node_report (node, source->error_at != NULL ? source->error_at : node->settings,
+                      source->error_at != NULL ? "name" : "path", g_error_copy (source->error));
+      return;
+    }
+  /* A run leaves a cell that misfits its type until it meets it, as later rows may settle another reading. */
+  if (source->bad_row != NULL && (!node->graph->running || source->bad_row->code == MR_ERROR_INPUT))
+    mr_node_report (node, node->settings, "bad-rows", g_error_copy (source->bad_row));
+  note_guesses (node, source);
+  bind_columns (node, source);
+  if (source->rejects)
+    mr_node_output (node, 1)->schema = rejects_schema (mr_node_arena (node));
+}
+
+static gboolean
+plan_reading (MrNode *node, MrPlan *plan, GError **error)
+{
+  mr_csv_source_plan (node->kept, node->bound, plan);
+  return TRUE;
+}
+
+static void
+plan_typing (MrNode *node, MrPlan *plan)
+{
+  mr_csv_source_plan_survey (node->kept, plan);
+}
+
+const MrKind mr_read_csv_kind = {
+  .part = { "read-csv", N_("Read CSV"),
+                            N_("Reads rows from delimited text files."), settings,
+                                (const MrPart *const[]){ &column_part, NULL } },
+            .add_outputs = add_outputs, .summarize = mr_summarize_path, .check = check, .bind = bind_node,
+            .plan = plan_reading, .plan_typing = plan_typing,
+  };

@@ -1,0 +1,56 @@
+/* Gathers the evidence on which a source's types rest, from a sample or from all rows. */
+#include "nodes/read-csv/rows.h"
+
+void
+mr_survey_begin (MrCsvSource *source)
+{
+  for (guint i = 0; i < source->n_columns; i++)
+    {
+      MrTyping *typing = &source->columns[i];
+      typing->verdict = mr_typing_judge (typing, &typing->evidence);
+      typing->evidence = (MrEvidence){ 0 };
+    }
+}
+
+void
+mr_survey_add (MrCsvSource *source, const MrCsvRows *rows, guint64 line)
+{
+  MrArena *arena = source->node->graph->arena;
+  guint32 counted = 0;
+  for (guint i = 0; i < source->n_columns; i++)
+    {
+      MrTyping *typing = &source->columns[i];
+      if (rows->evidence[i] == NULL)
+        continue;
+      for (guint fresh = rows->evidence[i]->found & ~typing->evidence.found; fresh != 0; fresh &= fresh - 1)
+        {
+          const MrSighting *sighting = &rows->sightings[i][__builtin_ctz (fresh)];
+          /* Counted from the sighting before, which in a wide file is near. */
+          guint between =
+              mr_csv_count_lines (rows->text.scan.text + MIN (counted, sighting->position),
+                                  MAX (counted, sighting->position) - MIN (counted, sighting->position));
+          line = sighting->position >= counted ? line + between : line - between;
+          counted = sighting->position;
+          typing->witnesses[__builtin_ctz (fresh)] =
+              (MrWitness){ mr_arena_own (arena, mr_cell_describe (sighting->cell), g_free),
+                           rows->file->input.name, line };
+        }
+      mr_evidence_add (&typing->evidence, rows->evidence[i]);
+    }
+}
+
+gboolean
+mr_survey_end (MrCsvSource *source, gboolean saw_everything)
+{
+  gboolean settled = TRUE;
+  for (guint i = 0; i < source->n_columns; i++)
+    {
+      MrTyping *typing = &source->columns[i];
+      MrVerdict verdict = mr_typing_judge (typing, &typing->evidence);
+      settled &= typing->declared == MR_TYPE_EMPTY || verdict.reading == typing->verdict.reading;
+      typing->verdict = verdict;
+    }
+  for (guint i = 0; i < source->n_columns; i++)
+    source->columns[i].complete = settled && saw_everything;
+  return settled;
+}

@@ -1,0 +1,267 @@
+#include "nodes/kinds.h"
+#include "run/plan.h"
+
+/* Which output a key goes to must not change from run to run. */
+#define HASH_SEED 0x6d696c6c72616365
+#define GREEDY_BATCH_ROWS 1024
+
+typedef enum
+{
+  ROUND_ROBIN,
+  GREEDY,
+  GROUPED,
+  HASH
+} SplitType;
+static const MrChoice types[] = { { "round-robin", N_("Round robin") },
+                                    { "greedy", N_("Greedy") },
+                                      { "grouped", N_("Grouped") }, { "hash", N_("Hash") }, { NULL } };
+
+static const MrSetting settings[] = {
+  { "type",
+    N_("Split type"),
+        N_("Round robin deals row by row. Greedy gives batches to the least busy output. Grouped deals runs of adjacent rows with equal fields. Hash keeps all rows with equal fields together."),
+            MR_SETTING_CHOICE, "round-robin", .choices = types },
+    { "outputs", N_("Outputs"),
+                     N_("How many outputs there are. Each has to feed a node."), MR_SETTING_INTEGER, "2",
+                         .least = 1, .most = MR_MAX_BRANCHES },
+      { "buffer-size", N_("Output buffer size"),
+                           N_("The most kilobytes gathered for an output before they are handed on. A longer run still stays on one output."),
+                               MR_SETTING_INTEGER, "256", .least = 256, .most = 10240,
+                               .applies = { "type", "grouped" } },
+        { NULL },
+      };
+
+static const MrPart field_part = {
+  "field",
+  N_("Field list"), N_("The columns whose values keep rows together."), mr_column_item_settings,
+                         .required = TRUE, .applies = { "type", "grouped hash" },
+  };
+
+typedef struct
+{
+  SplitType type;
+  guint n_outputs;
+  const MrKeyPart *fields;
+  guint n_fields;
+} Split;
+
+typedef struct
+{
+  MrNode *node;
+  const Split *split;
+  const MrPort *input;
+  guint slot;
+
+  guint64 turns;  /* rows, or runs, dealt so far */
+  MrKey last_key; /* of the run that is open */
+  MrArena *last_key_bytes;
+  _Atomic guint64 busy_rows[MR_MAX_BRANCHES]; /* dealt, and not yet through their stage */
+  guint64 dealt_rows[MR_MAX_BRANCHES];
+} Dealer;
+
+typedef struct
+{
+  Dealer *dealer;
+  const MrBatch *batch;
+  const MrKey *keys;
+  guint *turns; /* of each row; its output is (first_turn + turn) % n_outputs */
+  guint n_turns;
+  guint first_turn;
+  guint busy_rows[MR_MAX_BRANCHES];
+} Hand;
+
+static void
+add_outputs (MrNode *node)
+{
+  for (gint64 i = 0; i < mr_settings_integer (node->settings, "outputs", 0); i++)
+    mr_node_add_output (node, NULL)->must_feed = TRUE;
+}
+
+static char *
+summarize (const MrNode *node)
+{
+  g_autofree char *fields = mr_settings_list (node->settings, "field", "column");
+  const char *type = mr_settings_choice_label (node->settings, "type");
+  /* Translators: a split or merge type, then columns. */
+  return *fields != '\0' && mr_settings_choice (node->settings, "type") >= GROUPED
+      ? g_strdup_printf (_("%s by %s"), type, fields)
+      : g_strdup (type);
+}
+
+static void
+bind_node (MrNode *node)
+{
+  MrArena *arena = mr_node_arena (node);
+  const MrSchema *input = mr_node_input (node, 0)->schema;
+  Split *split = node->bound = mr_arena_array (arena, Split, 1);
+  *split = (Split){ mr_settings_choice (node->settings, "type"), node->outputs->len };
+  if (split->type >= GROUPED
+      && (split->fields = mr_node_use_key (node, "field", input, MR_USE_TYPE, &split->n_fields)) == NULL)
+    return;
+
+  MrMark mark = { node->id,
+                  0,
+                  split->n_outputs,
+                  split->type == ROUND_ROBIN,
+                  mr_arena_array (arena, MrColumn *, split->n_fields),
+                  .whole = TRUE,
+                  .aligned = TRUE };
+  for (; split->type == HASH && mark.n_hashed < split->n_fields; mark.n_hashed++)
+    mark.hashed[mark.n_hashed] = input->columns[split->fields[mark.n_hashed].column];
+  for (; mark.output < split->n_outputs; mark.output++)
+    {
+      MrSchema *schema = mr_node_output (node, mark.output)->schema =
+          mr_schema_new (arena, input->n_columns, input->n_marks + 1);
+      memcpy (schema->columns, input->columns, mr_schema_width (input) * sizeof (MrColumn *));
+      schema->columns[mr_schema_width (input)] = mr_column_new (arena, "", MR_TYPE_EMPTY);
+      for (guint i = 0; i < input->n_marks; i++)
+        {
+          schema->marks[i] = input->marks[i];
+          schema->marks[i].whole = FALSE;
+        }
+      schema->marks[input->n_marks] = mark;
+    }
+}
+
+static gboolean
+number_turns (gpointer data, MrPiece *piece, GError **error)
+{
+  Dealer *dealer = data;
+  const Split *split = dealer->split;
+  const MrBatch *batch = mr_piece_batch (piece, dealer->input);
+  Hand *hand = piece->slots[dealer->slot] = mr_arena_array (piece->arena, Hand, 1);
+  *hand = (Hand){ dealer, batch, .turns = mr_arena_array (piece->arena, guint, batch->n_rows) };
+  if (split->type >= GROUPED)
+    hand->keys = mr_keys_build (split->fields, split->n_fields, batch, NULL, HASH_SEED, piece->arena).keys;
+
+  for (guint row = 0, turn = 0; split->type != GREEDY && row < batch->n_rows; row++)
+    {
+      if (split->type == HASH)
+        turn = (guint) ((guint64) hand->keys[row].hash * split->n_outputs >> 32);
+      else if (row > 0
+               && (split->type == ROUND_ROBIN || !mr_key_equal (&hand->keys[row], &hand->keys[row - 1])))
+        {
+          turn = turn + 1 < split->n_outputs ? turn + 1 : 0;
+          hand->n_turns++;
+        }
+      hand->turns[row] = turn;
+    }
+  return TRUE;
+}
+
+static void
+release_outputs (gpointer data)
+{
+  const Hand *hand = data;
+  for (guint i = 0; i < hand->dealer->split->n_outputs; i++)
+    hand->dealer->busy_rows[i] -= hand->busy_rows[i];
+}
+
+static void
+choose_least_busy (Dealer *dealer, Hand *hand)
+{
+  for (guint row = 0; row < hand->batch->n_rows;)
+    {
+      guint best = 0, count = MIN (hand->batch->n_rows - row, GREEDY_BATCH_ROWS);
+      for (guint i = 1; i < dealer->split->n_outputs; i++)
+        {
+          guint64 busy = dealer->busy_rows[i], least = dealer->busy_rows[best];
+          if (busy < least || (busy == least && dealer->dealt_rows[i] < dealer->dealt_rows[best]))
+            best = i;
+        }
+      dealer->busy_rows[best] += count;
+      dealer->dealt_rows[best] += count;
+      hand->busy_rows[best] += count;
+      while (count-- > 0)
+        hand->turns[row++] = best;
+    }
+}
+
+static gboolean
+take_turns (gpointer data, MrPiece *piece, GError **error)
+{
+  Dealer *dealer = data;
+  Hand *hand = piece->slots[dealer->slot];
+  if (hand->batch->n_rows == 0)
+    return TRUE;
+  if (dealer->split->type == GREEDY)
+    {
+      choose_least_busy (dealer, mr_arena_own (piece->arena, hand, release_outputs));
+      return TRUE;
+    }
+  if (dealer->split->type == GROUPED)
+    {
+      dealer->turns -= dealer->turns > 0 && mr_key_equal (&dealer->last_key, &hand->keys[0]);
+      mr_arena_reset (dealer->last_key_bytes);
+      dealer->last_key = mr_key_copy (&hand->keys[hand->batch->n_rows - 1], dealer->last_key_bytes);
+    }
+  hand->first_turn = (guint) (dealer->turns % dealer->split->n_outputs);
+  dealer->turns += hand->n_turns + 1;
+  return TRUE;
+}
+
+static MrBatch *
+deal_rows (const MrBatch *batch, const MrSchema *schema, const guint *rows, guint count, const MrPiece *piece)
+{
+  MrBatch *dealt = mr_batch_new (schema, count, piece->arena);
+  for (guint column = 0; column < batch->width; column++)
+    for (guint i = 0; dealt->columns[column] != NULL && i < count; i++)
+      dealt->columns[column][i] = batch->columns[column][rows[i]];
+  MrCell *marks = dealt->columns[batch->width];
+  guint64 *positions = mr_arena_array (piece->arena, guint64, marks != NULL ? count : 0);
+  for (guint i = 0; marks != NULL && i < count; i++)
+    marks[i] = mr_mark_cell (piece->index << 32 | rows[i], &positions[i]);
+  return dealt;
+}
+
+static gboolean
+deal (gpointer data, MrPiece *piece, GError **error)
+{
+  const Dealer *dealer = data;
+  const Hand *hand = piece->slots[dealer->slot];
+  guint n_outputs = dealer->split->n_outputs, counts[MR_MAX_BRANCHES] = { 0 },
+        *rows[MR_MAX_BRANCHES] = { NULL };
+  for (guint row = 0; row < hand->batch->n_rows; row++)
+    counts[hand->turns[row]]++;
+  for (guint turn = 0; turn < n_outputs; turn++)
+    rows[turn] = mr_arena_array (piece->arena, guint, counts[turn]) + counts[turn];
+  for (guint row = hand->batch->n_rows; row-- > 0;)
+    *--rows[hand->turns[row]] = row;
+  for (guint turn = 0; turn < n_outputs; turn++)
+    {
+      MrPort *output = mr_node_output (dealer->node, (hand->first_turn + turn) % n_outputs);
+      mr_piece_emit (piece, output, deal_rows (hand->batch, output->schema, rows[turn], counts[turn], piece));
+    }
+  return TRUE;
+}
+
+static gboolean
+plan_node (MrNode *node, MrPlan *plan, GError **error)
+{
+  const Split *split = node->bound;
+  MrStage *stage = mr_node_input (node, 0)->stage;
+  Dealer *dealer = mr_arena_array (plan->arena, Dealer, 1);
+  *dealer = (Dealer){ node, split, mr_node_input (node, 0), mr_stage_add_slot (stage),
+                      .last_key_bytes = mr_arena_new_child (plan->arena) };
+  /* Rows are handed on a piece at a time, so the piece is the buffer. */
+  if (split->type == GROUPED)
+    mr_stage_request_piece_bytes (stage, (gsize) mr_settings_integer (node->settings, "buffer-size", 0)
+                                             << 10);
+  mr_stage_add_step (stage, node, MR_STEP_PARALLEL, number_turns, dealer);
+  if (split->type != HASH)
+    mr_stage_add_step (stage, node, MR_STEP_ORDERED, take_turns, dealer);
+  mr_stage_add_step (stage, node, MR_STEP_PARALLEL, deal, dealer);
+  for (guint i = 0; i < node->outputs->len; i++)
+    mr_stage_add_output (stage, mr_node_output (node, i));
+  return TRUE;
+}
+
+const MrKind mr_splitter_kind = {
+  .part = {
+      "splitter",
+      N_("Splitter"),
+          N_("Deals rows out to several branches, and marks them so that a merge can restore their order."),
+              settings, (const MrPart *const[]){ &field_part, NULL } },
+      .least_inputs = 1, .most_inputs = 1, .add_outputs = add_outputs, .summarize = summarize,
+      .bind = bind_node, .plan = plan_node,
+  };

@@ -1,0 +1,71 @@
+/* Settles every schema. */
+#include "io/output-file.h"
+#include "pipeline/node.h"
+#include "table/typing.h"
+
+static void
+claim_target (MrNode *node)
+{
+  const char *path = mr_element_get (node->settings, "path");
+  char *target = mr_output_file_resolve (path);
+  const MrNode *rival = g_hash_table_lookup (node->graph->targets, target);
+  if (rival != NULL)
+    mr_node_refuse (node, node->settings, "path",
+                    _("“%s” is also written by “%s”. Give each writer its own “path”, or merge their rows."),
+                       path, rival->id);
+  g_hash_table_insert (node->graph->targets, target, node);
+}
+
+static void
+forget_binding (MrGraph *graph)
+{
+  mr_arena_reset (graph->bind_arena);
+  g_ptr_array_set_size (graph->problems, (int) graph->n_structural_problems);
+  g_ptr_array_set_size (graph->typings, 0);
+  g_hash_table_remove_all (graph->targets);
+  for (guint i = 0; i < graph->nodes->len; i++)
+    {
+      MrNode *node = g_ptr_array_index (graph->nodes, i);
+      node->bound = NULL;
+      g_ptr_array_set_size (node->figures.notes, 0);
+      for (guint j = 0; j < node->outputs->len; j++)
+        mr_node_output (node, j)->schema = NULL;
+      if (!node->invalid && node->kind->writes)
+        claim_target (node);
+    }
+}
+
+static gboolean
+can_bind (const MrNode *node)
+{
+  for (guint i = 0; i < node->inputs->len; i++)
+    if (mr_node_input (node, i)->schema == NULL)
+      return FALSE;
+  return !node->invalid;
+}
+
+void
+mr_graph_bind (MrGraph *graph, GCancellable *cancellable)
+{
+  graph->cancellable = cancellable;
+  /* A node that computes on a column can turn it from text into numbers, behind the back of nodes bound
+   * earlier. Uses only grow, so this ends. */
+  for (gboolean changed = TRUE; changed;)
+    {
+      forget_binding (graph);
+      for (guint i = 0; i < graph->nodes->len; i++)
+        {
+          MrNode *node = g_ptr_array_index (graph->nodes, i);
+          if (can_bind (node))
+            node->kind->bind (node);
+        }
+      changed = FALSE;
+      for (guint i = 0; i < graph->typings->len; i++)
+        {
+          MrTyping *typing = g_ptr_array_index (graph->typings, i);
+          changed |= typing->changed;
+          typing->changed = FALSE;
+        }
+    }
+  graph->cancellable = NULL;
+}

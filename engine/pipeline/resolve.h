@@ -1,0 +1,18 @@
+/* Checks elements against their declarations, replacing parameters and resolving paths on the way. */
+#pragma once
+
+#include "pipeline/node.h"
+
+typedef struct MrResolver MrResolver;
+
+/* Takes the parameters from `root`, and `overrides` as mr_graph_new() does. Lives as long as the graph. */
+MrResolver *mr_resolver_new (MrGraph *graph, MrElement *root, const char *folder,
+                             const char *const *overrides);
+
+/* Changes `element` in place and reports its problems. `node` is NULL for what is no node's. */
+void mr_resolve (MrResolver *resolver, MrNode *node, MrElement *element, const MrPart *part);
+
+/* The attributes and text only. */
+void mr_resolve_attributes (MrResolver *resolver, MrNode *node, MrElement *element, const MrPart *part);
+
+extern const MrPart mr_parameter_part;

@@ -1,0 +1,96 @@
+#include "report/json.h"
+
+#include <json-glib/json-glib.h>
+
+static JsonObject *
+add_object (JsonObject *parent, const char *name)
+{
+  JsonObject *object = json_object_new ();
+  json_object_set_object_member (parent, name, object);
+  return object;
+}
+
+static JsonArray *
+add_array (JsonObject *parent, const char *name)
+{
+  JsonArray *array = json_array_new ();
+  json_object_set_array_member (parent, name, array);
+  return array;
+}
+
+static void
+add_count (JsonObject *object, const char *name, guint64 count)
+{
+  json_object_set_int_member (object, name, (gint64) count);
+}
+
+static void
+add_store (JsonObject *object, const MrKeyTableFigures *table)
+{
+  add_count (object, "keys", table->keys);
+  add_count (object, "initial-capacity", table->initial_capacity);
+  add_count (object, "extensions", table->extensions);
+  add_count (object, "capacity", table->capacity);
+  add_count (object, "bytes", table->bytes);
+  if (table->hint != 0)
+    add_count (object, "hint", table->hint);
+}
+
+static void
+add_output (JsonObject *object, const MrOutputFigures *figures)
+{
+  add_count (object, "rows", figures->rows);
+  add_count (object, "batches", figures->batches);
+  if (figures->n_stores > 0)
+    add_store (object, &figures->stores[0].table);
+  JsonObject *distinct = figures->n_stores > 1 ? add_object (object, "count-distinct") : NULL;
+  for (guint i = 1; i < figures->n_stores; i++)
+    add_store (add_object (distinct, figures->stores[i].name), &figures->stores[i].table);
+}
+
+static void
+add_load_statistics (JsonObject *object, const MrLoadStatistics *load)
+{
+  add_count (object, "unique-keys", load->unique_keys);
+  add_count (object, "overflow-rows", load->rows_out - load->unique_keys);
+  add_count (object, "varying-rows", load->varying_rows);
+  JsonObject *fields = add_object (object, "fields");
+  for (const MrFieldStatistics *field = load->fields; field < load->fields + load->n_fields; field++)
+    {
+      JsonObject *entry = add_object (fields, field->name);
+      add_count (entry, "count", field->count);
+      JsonArray *histogram = add_array (entry, "histogram");
+      for (guint i = 0; i < field->histogram->len; i++)
+        json_array_add_int_element (histogram, (gint64) g_array_index (field->histogram, guint64, i));
+    }
+}
+
+static void
+add_node (JsonObject *object, const MrNode *node)
+{
+  json_object_set_string_member (object, "kind", node->kind->part.name);
+  add_count (object, "rows-in", node->figures.rows_in);
+  add_count (object, "rows-out", node->figures.rows_out);
+  json_object_set_double_member (object, "seconds", (double) node->figures.microseconds / G_USEC_PER_SEC);
+  if (node->figures.load != NULL)
+    add_load_statistics (object, node->figures.load);
+  JsonObject *outputs = add_object (object, "outputs");
+  for (guint i = 0; i < node->outputs->len; i++)
+    add_output (add_object (outputs, mr_node_output (node, i)->name), &mr_node_output (node, i)->figures);
+}
+
+char *
+mr_report_json (const MrGraph *graph, double seconds)
+{
+  g_autoptr (JsonObject) report = json_object_new ();
+  json_object_set_double_member (report, "seconds", seconds);
+  JsonObject *nodes = add_object (report, "nodes");
+  for (guint i = 0; i < graph->nodes->len; i++)
+    {
+      const MrNode *node = g_ptr_array_index (graph->nodes, i);
+      add_node (add_object (nodes, node->id), node);
+    }
+  g_autoptr (JsonNode) root = json_node_init_object (json_node_alloc (), report);
+  g_autofree char *text = json_to_string (root, TRUE);
+  return g_strconcat (text, "\n", NULL);
+}

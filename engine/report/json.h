@@ -1,0 +1,6 @@
+/* A finished run's figures as JSON. */
+#pragma once
+
+#include "pipeline/graph.h"
+
+char *mr_report_json (const MrGraph *graph, double seconds);

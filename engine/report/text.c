@@ -1,0 +1,154 @@
+#include "report/text.h"
+
+#define PREFIX "Flatten:"
+#define LEADER_WIDTH 32
+#define LAST_LINE_ALWAYS_SHOWN 100
+
+/* Every fourth line of a histogram has a leader of dots, to guide the eye. */
+static void
+start_line (GString *text, gboolean dotted)
+{
+  g_string_append (text, PREFIX);
+  for (guint i = 0; i < LEADER_WIDTH; i++)
+    g_string_append_c (text, dotted ? '.' : ' ');
+}
+
+/* Users' text must not move a terminal's cursor, nor pass for another line. */
+static char *
+on_one_line (const char *text)
+{
+  GString *line = g_string_new (NULL);
+  for (const char *c = text; *c != '\0'; c = g_utf8_next_char (c))
+    g_string_append_unichar (line, g_unichar_iscntrl (g_utf8_get_char (c)) ? ' ' : g_utf8_get_char (c));
+  return g_string_free (line, FALSE);
+}
+
+static void
+append_padded (GString *text, const char *cell, glong width)
+{
+  g_autofree char *line = on_one_line (cell);
+  g_string_append_printf (text, "%s%*s", line, (int) MAX (width - g_utf8_strlen (line, -1), 0), "");
+}
+
+static void
+append_histogram (GString *text, const MrFieldStatistics *field, guint64 unique_keys)
+{
+  start_line (text, FALSE);
+  g_string_append (text, "  ");
+  append_padded (text, field->name, 22);
+  g_string_append_printf (text, " [%2u]\n", field->count);
+  guint64 covered = 0;
+  for (guint values = 0, shown = 0; values < field->histogram->len; values++)
+    {
+      guint64 keys = g_array_index (field->histogram, guint64, values);
+      covered += keys;
+      if (keys == 0 && values > LAST_LINE_ALWAYS_SHOWN)
+        continue;
+      guint hundredths = mr_percentage_hundredths (covered, unique_keys);
+      start_line (text, shown++ % 4 == 0);
+      g_string_append_printf (text, "   [%3u] %9" G_GUINT64_FORMAT " %5u.%02u%%\n", values, keys,
+                              hundredths / 100, hundredths % 100);
+    }
+}
+
+char *
+mr_report_load_statistics (const MrLoadStatistics *statistics)
+{
+  const char *const labels[] = { "Denormalized-In", "Unique-Keys", "IDT Out" };
+  const guint64 totals[] = { statistics->rows_in, statistics->unique_keys, statistics->rows_out };
+  GString *text = g_string_new (NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (labels); i++)
+    {
+      start_line (text, i == 0);
+      g_string_append_printf (text, "%-15s %7" G_GUINT64_FORMAT "\n", labels[i], totals[i]);
+    }
+  for (guint i = 0; i < statistics->n_fields; i++)
+    append_histogram (text, &statistics->fields[i], statistics->unique_keys);
+  return g_string_free (text, FALSE);
+}
+
+static void append_detail (GString *text, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+static void
+append_detail (GString *text, const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  g_autofree char *detail = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  g_autofree char *line = on_one_line (detail);
+  g_string_append_printf (text, "  %s\n", line);
+}
+
+static void
+append_details (GString *text, const MrNode *node)
+{
+  for (guint i = 0; i < node->outputs->len; i++)
+    {
+      const MrPort *port = mr_node_output (node, i);
+      if (port->figures.n_stores == 0 && (node->outputs->len > 1 || port->must_feed))
+        append_detail (text, _("Output %s: rows %llu, batches %llu"), port->name,
+                                (unsigned long long) port->figures.rows,
+                                (unsigned long long) port->figures.batches);
+      for (guint j = 0; j < port->figures.n_stores; j++)
+        {
+          const MrStoreFigures *store = &port->figures.stores[j];
+          g_autofree char *memory = g_format_size (store->table.bytes);
+          append_detail (
+              text, j == 0
+              ? _("Output %s: keys %llu, initial capacity %llu, extensions %u, memory %s")
+              : _("  Distinct count %s: values %llu, initial capacity %llu, extensions %u, memory %s"),
+                   store->name, (unsigned long long) store->table.keys,
+                   (unsigned long long) store->table.initial_capacity, store->table.extensions, memory);
+        }
+    }
+  const MrLoadStatistics *load = node->figures.load;
+  if (load != NULL)
+    append_detail (text, _("Unique keys %llu, overflow rows %llu"), (unsigned long long) load->unique_keys,
+                            (unsigned long long) (load->rows_out - load->unique_keys));
+  for (guint i = 0; i < node->figures.notes->len; i++)
+    append_detail (text, "%s", (const char *) g_ptr_array_index (node->figures.notes, i));
+}
+
+static void
+append_row (GString *text, glong id_width, const char *const cells[5])
+{
+  append_padded (text, cells[0], id_width + 2);
+  append_padded (text, cells[1], 10);
+  for (guint i = 2; i < 5; i++)
+    g_string_append_printf (text, " %*s%s", (int) MAX (12 - g_utf8_strlen (cells[i], -1), 0), "", cells[i]);
+  g_string_append_c (text, '\n');
+}
+
+char *
+mr_report_text (const MrGraph *graph)
+{
+  GString *text = g_string_new (NULL);
+  glong id_width = g_utf8_strlen (_("Node"), -1);
+  for (guint i = 0; i < graph->nodes->len; i++)
+    id_width = MAX (id_width, g_utf8_strlen (((const MrNode *) g_ptr_array_index (graph->nodes, i))->id, -1));
+  append_row (text, id_width,
+              (const char *const[]){ _("Node"), _("Kind"), _("Rows in"), _("Rows out"), _("Seconds") });
+  for (guint i = 0; i < graph->nodes->len; i++)
+    {
+      const MrNode *node = g_ptr_array_index (graph->nodes, i);
+      g_autofree char *rows_in = g_strdup_printf ("%llu", (unsigned long long) node->figures.rows_in);
+      g_autofree char *rows_out = g_strdup_printf ("%llu", (unsigned long long) node->figures.rows_out);
+      g_autofree char *seconds =
+          g_strdup_printf ("%.3f", (double) node->figures.microseconds / G_USEC_PER_SEC);
+      append_row (text, id_width,
+                  (const char *const[]){ node->id, node->kind->part.name, rows_in, rows_out, seconds });
+      append_details (text, node);
+    }
+  for (guint i = 0; i < graph->nodes->len; i++)
+    {
+      const MrNode *node = g_ptr_array_index (graph->nodes, i);
+      if (node->figures.load == NULL)
+        continue;
+      g_autofree char *statistics = mr_report_load_statistics (node->figures.load);
+      g_string_append_c (text, '\n');
+      g_string_append_printf (text, _("Load statistics of “%s”"), node->id);
+      g_string_append_printf (text, "\n%s", statistics);
+    }
+  return g_string_free (text, FALSE);
+}

@@ -1,0 +1,82 @@
+/* How a run is put together.
+ *
+ * A plan is stages, run one after another. A stage has a source of numbered pieces and a list of steps, and
+ * one pool task carries a piece through all the steps. There are no queues between nodes, so no graph can
+ * hang. A node that must see all rows ends one stage with steps that keep them, and is the source of a later
+ * one.
+ */
+#pragma once
+
+#include "io/output-file.h"
+#include "pipeline/node.h"
+#include "run/run.h"
+#include "table/batch.h"
+
+typedef struct MrStage MrStage;
+
+typedef struct
+{
+  guint64 index;
+  gboolean last;  /* a stage has at least one piece, however few its rows */
+  MrArena *arena; /* reset when the piece is through */
+  void **slots;   /* what a step leaves for later ones */
+} MrPiece;
+
+typedef enum
+{
+  MR_STEP_PARALLEL, /* many pieces at once */
+  MR_STEP_ORDERED,  /* one piece at a time, in order; a piece that is early is parked, and no thread waits */
+} MrStepOrder;
+
+typedef gboolean (*MrStepFunc) (gpointer data, MrPiece *piece, GError **error);
+
+/* Called when the stage starts. Returns how many pieces of about `piece_bytes` it has. */
+typedef guint64 (*MrStartFunc) (gpointer data, gsize piece_bytes);
+
+/* Called when all pieces are through. */
+typedef gboolean (*MrEndFunc) (gpointer data, GError **error);
+
+struct MrPlan
+{
+  MrRunOptions options;
+  MrArena *arena; /* for what lives until the run ends */
+  MrMemory memory;
+  GPtrArray *stages;
+  GPtrArray *output_files; /* committed when the whole run has succeeded */
+};
+
+MrPlan *mr_plan_new (const MrRunOptions *options);
+void mr_plan_free (MrPlan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (MrPlan, mr_plan_free)
+
+MrStage *mr_plan_add_stage (MrPlan *plan, MrStartFunc start, gpointer data);
+void mr_stage_add_step (MrStage *stage, MrNode *node, MrStepOrder order, MrStepFunc func, gpointer data);
+void mr_stage_add_end (MrStage *stage, MrNode *node, MrEndFunc func, gpointer data);
+guint mr_stage_add_slot (MrStage *stage);
+
+/* Asks for pieces of this size. The smallest request wins. */
+void mr_stage_request_piece_bytes (MrStage *stage, gsize bytes);
+
+/* Says that a step of this stage gives the port a batch, empty or not, for every piece. */
+void mr_stage_add_output (MrStage *stage, MrPort *port);
+
+void mr_piece_emit (MrPiece *piece, MrPort *port, const MrBatch *batch);
+
+static inline const MrBatch *
+mr_piece_batch (const MrPiece *piece, const MrPort *port)
+{
+  return piece->slots[port->slot];
+}
+
+/* Cuts numbered items, such as rows or keys, into pieces. */
+typedef struct
+{
+  guint64 total;
+  guint per_piece;
+} MrSlicing;
+
+/* Returns the number of pieces. */
+guint64 mr_slicing_init (MrSlicing *slicing, guint64 total, gsize item_bytes, gsize piece_bytes);
+
+/* Returns how many items the piece has. */
+guint mr_slicing_get (const MrSlicing *slicing, const MrPiece *piece, guint64 *first);

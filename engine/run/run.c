@@ -1,0 +1,119 @@
+/* Types are guessed from the start of each input, and checked as the rows pass. A wrong guess, or an error
+ * that may come from one, leads to a scan of the whole inputs and a fresh start, which uncommitted outputs
+ * make safe. */
+#include "run/scheduler.h"
+#include "table/typing.h"
+
+static void
+reset_figures (MrGraph *graph)
+{
+  for (guint i = 0; i < graph->nodes->len; i++)
+    {
+      MrNode *node = g_ptr_array_index (graph->nodes, i);
+      node->figures.rows_in = node->figures.rows_out = 0;
+      g_clear_pointer (&node->figures.load, mr_load_statistics_free);
+      for (guint j = 0; j < node->outputs->len; j++)
+        {
+          MrOutputFigures *figures = &mr_node_output (node, j)->figures;
+          figures->rows = figures->batches = 0;
+          figures->n_stores = 0;
+        }
+    }
+}
+
+static gboolean
+types_are_confirmed (const MrGraph *graph)
+{
+  for (guint i = 0; i < graph->typings->len; i++)
+    if (!((MrTyping *) g_ptr_array_index (graph->typings, i))->complete)
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+confirm_types (MrGraph *graph, const MrRunOptions *options, GCancellable *cancellable, MrNode **failed,
+               GError **error)
+{
+  while (!types_are_confirmed (graph))
+    {
+      g_autoptr (MrPlan) plan = mr_plan_new (options);
+      for (guint i = 0; i < graph->nodes->len; i++)
+        {
+          MrNode *node = g_ptr_array_index (graph->nodes, i);
+          if (node->bound != NULL && node->kind->plan_typing != NULL)
+            node->kind->plan_typing (node, plan);
+        }
+      if (!mr_schedule (plan, &graph->progress, cancellable, failed, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+refuse_problems (const MrGraph *graph, MrNode **failed, GError **error)
+{
+  static const MrErrorCode codes[] = { [MR_PROBLEM_PIPELINE] = MR_ERROR_PIPELINE,
+                                       [MR_PROBLEM_INPUT] = MR_ERROR_INPUT,
+                                       [MR_PROBLEM_VALUE] = MR_ERROR_VALUE };
+  const MrProblem *problem = mr_graph_first_error (graph);
+  if (problem == NULL)
+    return TRUE;
+  g_autofree char *message = mr_problem_format (problem, graph);
+  *failed = (MrNode *) problem->node;
+  return mr_fail (error, codes[problem->kind], "%s", message);
+}
+
+static gboolean
+attempt (MrGraph *graph, const MrRunOptions *options, GCancellable *cancellable, MrNode **failed,
+         GError **error)
+{
+  reset_figures (graph);
+  mr_graph_bind (graph, cancellable);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error) || !refuse_problems (graph, failed, error))
+    return FALSE;
+
+  g_autoptr (MrPlan) plan = mr_plan_new (options);
+  for (guint i = 0; i < graph->nodes->len; i++)
+    {
+      MrNode *node = g_ptr_array_index (graph->nodes, i);
+      if (!node->kind->plan (node, plan, error))
+        {
+          *failed = node;
+          return FALSE;
+        }
+    }
+  return mr_schedule (plan, &graph->progress, cancellable, failed, error)
+         && mr_output_files_commit (plan->output_files, cancellable, error);
+}
+
+gboolean
+mr_run (MrGraph *graph, const MrRunOptions *options, GCancellable *cancellable, GError **error)
+{
+  GError *fault = NULL;
+  MrNode *failed = NULL;
+  graph->running = TRUE;
+  gboolean done =
+      refuse_problems (graph, &failed, &fault) && attempt (graph, options, cancellable, &failed, &fault);
+  gboolean may_be_a_wrong_guess =
+      g_error_matches (fault, MR_ERROR, MR_ERROR_RETYPE) || g_error_matches (fault, MR_ERROR, MR_ERROR_VALUE);
+  if (may_be_a_wrong_guess && !types_are_confirmed (graph))
+    {
+      g_clear_error (&fault);
+      g_ptr_array_set_size (graph->problems, (int) graph->n_structural_problems);
+      done = confirm_types (graph, options, cancellable, &failed, &fault)
+             && attempt (graph, options, cancellable, &failed, &fault);
+    }
+  if (done)
+    {
+      graph->progress = 1000;
+      return TRUE;
+    }
+  if (failed != NULL && !g_error_matches (fault, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    {
+      failed->figures.failed = TRUE;
+      if (mr_graph_first_error (graph) == NULL)
+        g_prefix_error (&fault, "%s:%u: %s: ", graph->path, failed->settings->line, failed->id);
+    }
+  g_propagate_error (error, fault);
+  return FALSE;
+}

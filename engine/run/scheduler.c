@@ -1,0 +1,240 @@
+#include "run/scheduler.h"
+
+#include "run/stage.h"
+
+/* Small enough that a piece's bytes and cells stay in a processor's own cache. */
+#define DEFAULT_PIECE_BYTES (256 << 10)
+#define PIECES_PER_THREAD 3
+#define NO_FAILURE G_MAXUINT64
+
+typedef struct
+{
+  MrPiece piece;
+  guint step;
+  gboolean parked, done;
+} Task;
+
+typedef struct
+{
+  MrPlan *plan;
+  GThreadPool *pool;
+  GCancellable *cancellable;
+  _Atomic int *progress;
+  guint stage_number;
+  const MrStage *stage;
+  guint64 n_pieces;
+
+  GMutex lock; /* guards all below */
+  GCond stage_ended;
+  Task *tasks; /* piece n is at n % window */
+  guint window;
+  guint64 oldest, next; /* the pieces in flight */
+  guint64 *turns;       /* for each ordered step, the piece that it takes next */
+  GPtrArray *spare_arenas;
+  _Atomic guint64 failed_piece; /* later pieces are dropped; earlier ones go on, as they may fail too */
+  MrNode *failed_node;
+  GError *error;
+} Scheduler;
+
+static Task *
+task_of (Scheduler *scheduler, guint64 index)
+{
+  return &scheduler->tasks[index % scheduler->window];
+}
+
+static void
+queue (Scheduler *scheduler, Task *task)
+{
+  task->parked = FALSE;
+  g_thread_pool_push (scheduler->pool, task, NULL);
+}
+
+static void
+issue_pieces (Scheduler *scheduler)
+{
+  while (scheduler->failed_piece == NO_FAILURE
+         && scheduler->next < MIN (scheduler->n_pieces, scheduler->oldest + scheduler->window))
+    {
+      Task *task = task_of (scheduler, scheduler->next);
+      *task = (Task){ .piece = { scheduler->next, scheduler->next + 1 == scheduler->n_pieces } };
+      scheduler->next++;
+      queue (scheduler, task);
+    }
+}
+
+/* The arena used last is the likeliest to be in the cache. */
+static void
+begin (Scheduler *scheduler, MrPiece *piece)
+{
+  g_mutex_lock (&scheduler->lock);
+  GPtrArray *spare = scheduler->spare_arenas;
+  piece->arena = spare->len > 0 ? g_ptr_array_steal_index (spare, spare->len - 1) : mr_arena_new ();
+  g_mutex_unlock (&scheduler->lock);
+  piece->slots = mr_arena_array0 (piece->arena, void *, scheduler->stage->n_slots);
+}
+
+static void
+finish (Scheduler *scheduler, Task *task)
+{
+  mr_arena_reset (task->piece.arena);
+  g_mutex_lock (&scheduler->lock);
+  g_ptr_array_add (scheduler->spare_arenas, task->piece.arena);
+  task->done = TRUE;
+  while (scheduler->oldest < scheduler->next && task_of (scheduler, scheduler->oldest)->done)
+    scheduler->oldest++;
+  *scheduler->progress =
+      (int) (((guint64) scheduler->stage_number * 1000 + scheduler->oldest * 1000 / scheduler->n_pieces)
+             / scheduler->plan->stages->len);
+  issue_pieces (scheduler);
+  if (scheduler->oldest == scheduler->next)
+    g_cond_signal (&scheduler->stage_ended);
+  g_mutex_unlock (&scheduler->lock);
+}
+
+static void
+fail (Scheduler *scheduler, const Task *task, MrNode *node, GError *error)
+{
+  g_mutex_lock (&scheduler->lock);
+  if (task->piece.index < scheduler->failed_piece)
+    {
+      scheduler->failed_piece = task->piece.index;
+      scheduler->failed_node = node;
+      g_clear_error (&scheduler->error);
+      scheduler->error = g_steal_pointer (&error);
+    }
+  for (guint64 index = task->piece.index + 1; index < scheduler->next; index++)
+    if (task_of (scheduler, index)->parked)
+      queue (scheduler, task_of (scheduler, index));
+  g_mutex_unlock (&scheduler->lock);
+  g_clear_error (&error);
+}
+
+typedef enum
+{
+  PROCEED,
+  PARKED,
+  DROPPED
+} Admission;
+
+static Admission
+admit (Scheduler *scheduler, Task *task, const MrStep *step)
+{
+  if (step->order == MR_STEP_PARALLEL)
+    return task->piece.index > scheduler->failed_piece ? DROPPED : PROCEED;
+  Admission admission = PROCEED;
+  g_mutex_lock (&scheduler->lock);
+  if (task->piece.index > scheduler->failed_piece)
+    admission = DROPPED;
+  else if (scheduler->turns[task->step] != task->piece.index)
+    admission = PARKED;
+  task->parked = admission == PARKED;
+  g_mutex_unlock (&scheduler->lock);
+  return admission;
+}
+
+static void
+pass_turn (Scheduler *scheduler, guint step)
+{
+  g_mutex_lock (&scheduler->lock);
+  guint64 turn = ++scheduler->turns[step];
+  Task *follower = task_of (scheduler, turn);
+  if (turn < scheduler->next && follower->parked && follower->step == step)
+    queue (scheduler, follower);
+  g_mutex_unlock (&scheduler->lock);
+}
+
+static void
+carry_piece (gpointer data, gpointer user_data)
+{
+  Task *task = data;
+  Scheduler *scheduler = user_data;
+  if (task->piece.arena == NULL)
+    begin (scheduler, &task->piece);
+  for (const GArray *steps = scheduler->stage->steps; task->step < steps->len; task->step++)
+    {
+      const MrStep *step = &g_array_index (steps, MrStep, task->step);
+      Admission admission = admit (scheduler, task, step);
+      if (admission == PARKED)
+        return;
+      if (admission == DROPPED)
+        break;
+
+      GError *error = NULL;
+      gint64 started = g_get_monotonic_time ();
+      if (g_cancellable_set_error_if_cancelled (scheduler->cancellable, &error)
+          || !step->func (step->data, &task->piece, &error))
+        {
+          fail (scheduler, task, step->node, error);
+          break;
+        }
+      step->node->figures.microseconds += (guint64) (g_get_monotonic_time () - started);
+      if (step->order == MR_STEP_ORDERED)
+        pass_turn (scheduler, task->step);
+    }
+  finish (scheduler, task);
+}
+
+static int
+earlier_piece_first (gconstpointer a, gconstpointer b, gpointer user_data)
+{
+  return ((const Task *) a)->piece.index < ((const Task *) b)->piece.index ? -1 : 1;
+}
+
+static gboolean
+run_stage (Scheduler *scheduler, const MrStage *stage)
+{
+  gsize piece_bytes = scheduler->plan->options.piece_bytes;
+  if (piece_bytes == 0)
+    piece_bytes = stage->requested_piece_bytes != 0 ? stage->requested_piece_bytes : DEFAULT_PIECE_BYTES;
+  guint64 n_pieces = stage->start (stage->data, piece_bytes);
+  g_autofree guint64 *turns = g_new0 (guint64, stage->steps->len);
+
+  g_mutex_lock (&scheduler->lock);
+  scheduler->stage = stage;
+  scheduler->n_pieces = MAX (n_pieces, 1);
+  scheduler->oldest = scheduler->next = 0;
+  scheduler->turns = turns;
+  issue_pieces (scheduler);
+  while (scheduler->oldest < scheduler->next)
+    g_cond_wait (&scheduler->stage_ended, &scheduler->lock);
+  g_mutex_unlock (&scheduler->lock);
+
+  for (guint i = 0; scheduler->error == NULL && i < stage->ends->len; i++)
+    {
+      const MrStageEnd *end = &g_array_index (stage->ends, MrStageEnd, i);
+      if (!end->func (end->data, &scheduler->error))
+        scheduler->failed_node = end->node;
+    }
+  return scheduler->error == NULL;
+}
+
+gboolean
+mr_schedule (MrPlan *plan, _Atomic int *progress, GCancellable *cancellable, MrNode **failed, GError **error)
+{
+  guint window = plan->options.threads * PIECES_PER_THREAD;
+  g_autofree Task *tasks = g_new0 (Task, window);
+  g_autoptr (GPtrArray) spare_arenas = g_ptr_array_new_with_free_func ((GDestroyNotify) mr_arena_free);
+  Scheduler scheduler = { .plan = plan,
+                          .cancellable = cancellable,
+                          .progress = progress,
+                          .tasks = tasks,
+                          .window = window,
+                          .spare_arenas = spare_arenas,
+                          .failed_piece = NO_FAILURE };
+  g_mutex_init (&scheduler.lock);
+  g_cond_init (&scheduler.stage_ended);
+  scheduler.pool = g_thread_pool_new (carry_piece, &scheduler, (int) plan->options.threads, FALSE, NULL);
+  g_thread_pool_set_sort_function (scheduler.pool, earlier_piece_first, NULL);
+
+  while (scheduler.stage_number < plan->stages->len
+         && run_stage (&scheduler, g_ptr_array_index (plan->stages, scheduler.stage_number)))
+    scheduler.stage_number++;
+
+  g_thread_pool_free (scheduler.pool, FALSE, TRUE);
+  g_cond_clear (&scheduler.stage_ended);
+  g_mutex_clear (&scheduler.lock);
+  *failed = scheduler.failed_node;
+  if (scheduler.error != NULL)
+    g_propagate_error (error, scheduler.error);
+  return scheduler.error == NULL;
+}

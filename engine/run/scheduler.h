@@ -1,0 +1,8 @@
+/* Runs a plan's stages on a GThreadPool. Nothing waits inside the pool, so one thread is enough. */
+#pragma once
+
+#include "run/plan.h"
+
+/* Blocks until the plan has ended. Of several failures, it gives that of the earliest piece, and its node. */
+gboolean mr_schedule (MrPlan *plan, _Atomic int *progress, GCancellable *cancellable, MrNode **failed,
+                      GError **error);

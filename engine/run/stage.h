@@ -1,0 +1,29 @@
+/* A stage as the plan builds it and the scheduler runs it. */
+#pragma once
+
+#include "run/plan.h"
+
+typedef struct
+{
+  MrNode *node;
+  MrStepOrder order;
+  MrStepFunc func;
+  gpointer data;
+} MrStep;
+
+typedef struct
+{
+  MrNode *node;
+  MrEndFunc func;
+  gpointer data;
+} MrStageEnd;
+
+struct MrStage
+{
+  MrStartFunc start;
+  gpointer data;
+  GArray *steps;
+  GArray *ends;
+  guint n_slots;
+  gsize requested_piece_bytes; /* 0 if none was */
+};

@@ -1,0 +1,154 @@
+#include "table/arena.h"
+
+#include "table/memory.h"
+#include <string.h>
+
+#define FIRST_BLOCK ((gsize) 60 << 10)
+#define LARGEST_STEP ((gsize) 64 << 20)
+
+typedef struct Block
+{
+  struct Block *previous;
+  gsize size; /* with this header */
+} Block;
+
+typedef struct Owned
+{
+  struct Owned *previous;
+  void *data;
+  GDestroyNotify destroy;
+} Owned;
+
+struct MrArena
+{
+  char *next;
+  gsize room;
+  gsize given;
+  Block *block;
+  Owned *owned;
+};
+
+MrArena *
+mr_arena_new (void)
+{
+  return g_new0 (MrArena, 1);
+}
+
+static void
+enter_block (MrArena *arena, Block *block)
+{
+  arena->block = block;
+  arena->next = (char *) (block + 1);
+  arena->room = block->size - sizeof *block;
+}
+
+static void
+add_block (MrArena *arena, gsize room)
+{
+  Block *block = mr_pages_new (room + sizeof (Block));
+  *block = (Block){ arena->block, room + sizeof (Block) };
+  enter_block (arena, block);
+}
+
+static void
+free_blocks (MrArena *arena)
+{
+  while (arena->block != NULL)
+    {
+      Block *block = arena->block;
+      arena->block = block->previous;
+      mr_pages_free (block, block->size);
+    }
+}
+
+static void
+destroy_owned (MrArena *arena)
+{
+  for (; arena->owned != NULL; arena->owned = arena->owned->previous)
+    arena->owned->destroy (arena->owned->data);
+}
+
+void
+mr_arena_free (MrArena *arena)
+{
+  if (arena == NULL)
+    return;
+  destroy_owned (arena);
+  free_blocks (arena);
+  g_free (arena);
+}
+
+void
+mr_arena_reset (MrArena *arena)
+{
+  destroy_owned (arena);
+  if (arena->block != NULL && arena->block->previous != NULL)
+    {
+      /* One block that would have held it all, so that the next use needs no new pages. */
+      free_blocks (arena);
+      add_block (arena, MIN (2 * arena->given, LARGEST_STEP));
+    }
+  else if (arena->block != NULL)
+    enter_block (arena, arena->block);
+  arena->given = 0;
+}
+
+void *
+mr_arena_alloc (MrArena *arena, gsize size)
+{
+  size = (size + 7) & ~(gsize) 7;
+  if (G_UNLIKELY (size >= arena->room))
+    add_block (arena, size + CLAMP (arena->given, FIRST_BLOCK, LARGEST_STEP));
+  void *memory = arena->next;
+  arena->next += size;
+  arena->room -= size;
+  arena->given += size;
+  return memory;
+}
+
+void *
+mr_arena_alloc0 (MrArena *arena, gsize size)
+{
+  return memset (mr_arena_alloc (arena, size), 0, size);
+}
+
+char *
+mr_arena_copy (MrArena *arena, const void *bytes, gsize length)
+{
+  char *copy = mr_arena_alloc (arena, length + 1);
+  if (length > 0)
+    memcpy (copy, bytes, length);
+  copy[length] = '\0';
+  return copy;
+}
+
+char *
+mr_arena_printf (MrArena *arena, const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  g_autofree char *text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  return mr_arena_copy (arena, text, strlen (text));
+}
+
+void *
+mr_arena_own (MrArena *arena, void *data, GDestroyNotify destroy)
+{
+  Owned *owned = mr_arena_alloc (arena, sizeof *owned);
+  *owned = (Owned){ arena->owned, data, destroy };
+  arena->owned = owned;
+  return data;
+}
+
+gsize
+mr_arena_size (const MrArena *arena)
+{
+  return arena->given;
+}
+
+MrArena *
+mr_arena_new_child (MrArena *owner)
+{
+  return mr_arena_own (owner, mr_arena_new (), (GDestroyNotify) mr_arena_free);
+}

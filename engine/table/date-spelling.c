@@ -1,0 +1,229 @@
+#include "table/date-spelling.h"
+
+#include "table/moment.h"
+
+#define LONGEST_DATE 48
+
+typedef struct
+{
+  MrCell rest;
+  int year, month, day, hour, minute, second;
+  MrCell fraction; /* with its point */
+  MrCell zone;
+  gboolean has_time, short_year;
+} Reading;
+
+static void
+skip (Reading *reading, gsize count)
+{
+  reading->rest.data += count;
+  reading->rest.length -= count;
+}
+
+static gboolean
+take_number (Reading *reading, gsize least_digits, gsize most_digits, int *value)
+{
+  gsize count = mr_count_digits (reading->rest.data, MIN (reading->rest.length, most_digits));
+  *value = (int) mr_digits_value (reading->rest.data, count);
+  skip (reading, count);
+  return count >= least_digits;
+}
+
+static gboolean
+take_word (Reading *reading, const char *word, gsize length)
+{
+  if (reading->rest.length < length || g_ascii_strncasecmp (reading->rest.data, word, length) != 0)
+    return FALSE;
+  skip (reading, length);
+  return TRUE;
+}
+
+static gboolean
+take_month_name (Reading *reading)
+{
+  static const char *const names[] = {
+    "january", "february", "march",     "april",   "may",      "june",
+    "july",    "august",   "september", "october", "november", "december"
+  };
+  gsize length = 0;
+  while (length < reading->rest.length && g_ascii_isalpha (reading->rest.data[length]))
+    length++;
+  for (reading->month = 1; length >= 3 && reading->month <= 12; reading->month++)
+    if (take_word (reading, names[reading->month - 1], length))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+take_seconds (Reading *reading)
+{
+  if (!take_number (reading, 2, 2, &reading->second))
+    return FALSE;
+  if (reading->rest.length > 1 && reading->rest.data[0] == '.')
+    {
+      reading->fraction = (MrCell){ reading->rest.data,
+                                    1 + mr_count_digits (reading->rest.data + 1, reading->rest.length - 1) };
+      skip (reading, reading->fraction.length);
+    }
+  return TRUE;
+}
+
+static gboolean
+take_half_day (Reading *reading)
+{
+  gboolean afternoon = take_word (reading, "pm", 2);
+  if ((!afternoon && !take_word (reading, "am", 2)) || reading->hour < 1 || reading->hour > 12)
+    return FALSE;
+  reading->hour = reading->hour % 12 + (afternoon ? 12 : 0);
+  return TRUE;
+}
+
+static gboolean
+take_field (Reading *reading, char field)
+{
+  switch (field)
+    {
+    case 'Y':
+      return take_number (reading, 4, 4, &reading->year);
+    case 'y':
+      if (!take_number (reading, 2, 2, &reading->year))
+        return FALSE;
+      reading->year += reading->year < 69 ? 2000 : 1900;
+      return reading->short_year = TRUE;
+    case 'm':
+      return take_number (reading, 1, 2, &reading->month);
+    case 'b':
+      return take_month_name (reading);
+    case 'd':
+      return take_number (reading, 1, 2, &reading->day);
+    case 'H':
+      return reading->has_time = take_number (reading, 1, 2, &reading->hour);
+    case 'M':
+      return take_number (reading, 2, 2, &reading->minute);
+    case 'S':
+      return take_seconds (reading);
+    case 'p':
+      return take_half_day (reading);
+    default:
+      reading->zone = reading->rest;
+      skip (reading, reading->rest.length);
+      return TRUE;
+    }
+}
+
+/* A space stands for any number of spaces. */
+static gboolean
+take_pattern (Reading *reading, const char *pattern)
+{
+  for (; *pattern != '\0'; pattern++)
+    if (*pattern == ' ')
+      while (take_word (reading, " ", 1) || take_word (reading, "\u202f", strlen ("\u202f")))
+        continue;
+    else if (*pattern == '%' ? !take_field (reading, *++pattern) : !take_word (reading, pattern, 1))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+take_time (Reading *reading)
+{
+  if (!take_word (reading, ",", 1) && !take_word (reading, "T", 1) && !take_word (reading, " ", 1))
+    return FALSE;
+  if (!take_pattern (reading, " %H:%M") || (take_word (reading, ":", 1) && !take_seconds (reading)))
+    return FALSE;
+  return reading->rest.length == 0 || take_pattern (reading, " %p");
+}
+
+static MrCell
+respell (const char *pattern, MrCell cell, char *room, gboolean *short_year)
+{
+  Reading reading = { cell, .fraction = { "", 0 }, .zone = { "", 0 } };
+  if (cell.length > LONGEST_DATE || !take_pattern (&reading, pattern)
+      || (reading.rest.length > 0 && !reading.has_time && !take_time (&reading)) || reading.rest.length > 0)
+    return MR_NULL_CELL;
+  MrCell plain = { room, (gsize) g_snprintf (
+                             room, MR_RESPELLING_SIZE,
+                             reading.has_time ? "%04d-%02d-%02d %02d:%02d:%02d%.*s%.*s" : "%04d-%02d-%02d",
+                             reading.year, reading.month, reading.day, reading.hour, reading.minute,
+                             reading.second, (int) reading.fraction.length, reading.fraction.data,
+                             (int) reading.zone.length, reading.zone.data) };
+  if (!(mr_shape_of_any (plain) & MR_SHAPES_MOMENT))
+    return MR_NULL_CELL;
+  *short_year |= reading.short_year;
+  return plain;
+}
+
+MrCell
+mr_date_respell (const char *pattern, MrCell cell, char room[MR_RESPELLING_SIZE])
+{
+  gboolean short_year = FALSE;
+  return respell (pattern, cell, room, &short_year);
+}
+
+MrCell
+mr_date_respell_common (gboolean day_first, MrCell cell, char room[MR_RESPELLING_SIZE], gboolean *short_year)
+{
+  static const char *const ordered[][7] = {
+    { "%m/%d/%Y", "%m-%d-%Y", "%m/%d/%y", "%m-%d-%y", NULL },
+    { "%d/%m/%Y", "%d. %m. %Y", "%d-%m-%Y", "%d/%m/%y", "%d.%m.%y", "%d-%m-%y", NULL },
+  };
+  static const char *const either[] = { "%Y/%m/%d",  "%Y-%m-%d", "%Y.%m.%d", "%d %b %Y", "%d-%b-%Y",
+                                        "%d. %b %Y", "%d/%b/%Y", "%d-%b-%y", "%d %b %y", NULL };
+  static const char *const month_name_first[] = { "%b %d, %Y", "%b %d %Y", "%b. %d, %Y", NULL };
+
+  MrCell plain = MR_NULL_CELL;
+  if (cell.length < strlen ("1/1/24") || !g_ascii_isalnum (cell.data[0])
+      || !(g_ascii_isdigit (cell.data[cell.length - 1])
+           || g_ascii_tolower (cell.data[cell.length - 1]) == 'm'))
+    return plain;
+  gboolean digit_first = g_ascii_isdigit (cell.data[0]);
+  for (const char *const *pattern = digit_first ? ordered[day_first ? 1 : 0] : month_name_first;
+       plain.data == NULL && *pattern != NULL; pattern++)
+    plain = respell (*pattern, cell, room, short_year);
+  for (const char *const *pattern = either; digit_first && plain.data == NULL && *pattern != NULL; pattern++)
+    plain = respell (*pattern, cell, room, short_year);
+  return plain;
+}
+
+/* The fraction of a second needs no field, as seconds take it along. */
+static const char *const percent_fields[][2] = {
+  { "%Y", "%Y" }, { "%y", "%y" },       { "%m", "%m" },       { "%-m", "%m" }, { "%b", "%b" },
+  { "%B", "%b" }, { "%d", "%d" },       { "%-d", "%d" },      { "%e", " %d" }, { "%H", "%H" },
+  { "%I", "%H" }, { "%M", "%M" },       { "%S", "%S" },       { ".%f", "" },   { "%p", "%p" },
+  { "%z", "%z" }, { "%F", "%Y-%m-%d" }, { "%T", "%H:%M:%S" }, { NULL },
+};
+
+static const char *const letter_fields[][2] = {
+  { "yyyy", "%Y" }, { "yy", "%y" },   { "mmmm", "%b" },  { "mmm", "%b" }, { "month", "%b" },
+  { "mon", "%b" },  { "mi", "%M" },   { "mm", "%m" },    { "m", "%m" },   { "dd", "%d" },
+  { "d", "%d" },    { "hh24", "%H" }, { "hh", "%H" },    { "h", "%H" },   { ".ssssss", "" },
+  { ".sss", "" },   { "ss", "%S" },   { "am/pm", "%p" }, { "tt", "%p" },  { "a", "%p" },
+  { "xxx", "%z" },  { "z", "%z" },    { "t", "T" },      { "'", "" },     { NULL },
+};
+
+const char *
+mr_date_pattern_new (const char *format, MrArena *arena)
+{
+  gboolean percents = strchr (format, '%') != NULL;
+  g_autoptr (GString) pattern = g_string_new (NULL);
+  while (*format != '\0')
+    {
+      const char *const(*field)[2] = percents ? percent_fields : letter_fields;
+      while ((*field)[0] != NULL
+             && (percents ? strncmp : g_ascii_strncasecmp) (format, (*field)[0], strlen ((*field)[0])) != 0)
+        field++;
+      if ((*field)[0] != NULL)
+        {
+          gboolean minutes = !percents && g_str_equal ((*field)[1], "%m")
+                             && strstr (pattern->str, "%H") != NULL && strstr (pattern->str, "%M") == NULL;
+          g_string_append (pattern, minutes ? "%M" : (*field)[1]);
+          format += strlen ((*field)[0]);
+        }
+      else if (percents ? *format == '%' : g_ascii_isalpha (*format))
+        return NULL;
+      else
+        g_string_append_c (pattern, *format++);
+    }
+  gboolean whole = g_regex_match_simple ("^(?=.*%[Yy])(?=.*%[mb])(?=.*%d)", pattern->str, 0, 0);
+  return whole ? mr_arena_copy (arena, pattern->str, pattern->len) : NULL;
+}

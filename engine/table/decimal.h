@@ -1,0 +1,61 @@
+/* Exact numbers of up to 38 digits. */
+#pragma once
+
+#include "table/words.h"
+
+#define MR_DECIMAL_DIGITS 38
+
+typedef __int128 MrInt128 __attribute__ ((aligned (8)));
+
+typedef struct
+{
+  MrInt128 units;
+  gint64 scale; /* the value is units / 10^scale */
+} MrDecimal;
+
+/* From 10^0 to 10^38. */
+extern const MrInt128 mr_powers_of_ten[MR_DECIMAL_DIGITS + 1];
+
+MrDecimal mr_decimal_parse_long (MrCell cell);
+
+/* Reads a cell of an integer or decimal column. */
+static inline MrDecimal
+mr_decimal_parse (MrCell cell)
+{
+  gsize negative = cell.data[0] == '-', length = cell.length - negative;
+  const char *digits = cell.data + negative;
+  gsize whole = mr_count_digits (digits, length), scale = length - whole - (whole < length);
+  if (G_UNLIKELY (whole > 8 || scale > 8))
+    return mr_decimal_parse_long (cell);
+  gint64 units = (gint64) (mr_digits_value (digits, whole) * (guint64) mr_powers_of_ten[scale]
+                           + mr_digits_value (digits + whole + 1, scale));
+  return (MrDecimal){ negative ? -units : units, (gint64) scale };
+}
+
+/* Each returns FALSE if the result does not fit 128 bits. */
+gboolean mr_decimal_rescale (MrDecimal *number, gint64 larger_scale);
+gboolean mr_decimal_add (MrDecimal *sum, MrDecimal addend);
+
+/* Whether it has at most MR_DECIMAL_DIGITS digits. */
+gboolean mr_decimal_fits (MrDecimal number);
+
+/* number / divisor. */
+double mr_decimal_divide (MrDecimal number, guint64 divisor);
+long double mr_decimal_to_real (MrDecimal number);
+
+MrCell mr_decimal_format (MrDecimal number, MrArena *arena);
+
+static inline MrCell
+mr_count_format (guint64 count, MrArena *arena)
+{
+  return mr_decimal_format ((MrDecimal){ count, 0 }, arena);
+}
+
+/* Compares two cells of integer or decimal columns by value. */
+int mr_decimal_compare_cells (MrCell a, MrCell b);
+
+/* The one spelling that all equal values share. */
+MrCell mr_decimal_canonical (MrCell cell, MrArena *arena);
+
+/* See mr_value_rank(). */
+guint64 mr_decimal_rank (MrCell cell);

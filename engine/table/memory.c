@@ -1,0 +1,119 @@
+#include "table/memory.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define HUGE_PAGE ((gsize) 2 << 20)
+
+guint64
+mr_memory_default_limit (void)
+{
+  return (guint64) sysconf (_SC_PHYS_PAGES) * (guint64) sysconf (_SC_PAGESIZE) / 2;
+}
+
+guint64
+mr_memory_reserve (MrMemory *memory, guint64 count, gsize item_size)
+{
+  guint64 room = (memory->limit - MIN (memory->reserved, memory->limit)) / item_size;
+  guint64 granted = MAX (MIN (count, room), 1);
+  memory->reserved += granted * item_size;
+  return granted;
+}
+
+/* Huge pages save most of the page faults and address translations of a large table. */
+static gsize
+mapped_size (gsize size)
+{
+  size += MR_PADDING;
+  return size < HUGE_PAGE ? size : (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+}
+
+static void *
+checked (void *pages, gsize size)
+{
+  if (pages == MAP_FAILED)
+    g_error ("Out of memory: cannot get %" G_GSIZE_FORMAT " bytes", size);
+  if (mapped_size (size) >= HUGE_PAGE)
+    madvise (pages, mapped_size (size), MADV_HUGEPAGE);
+  return pages;
+}
+
+void *
+mr_pages_new (gsize size)
+{
+  return checked (mmap (NULL, mapped_size (size), PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0),
+                  size);
+}
+
+void
+mr_pages_free (void *pages, gsize size)
+{
+  if (pages != NULL)
+    munmap (pages, mapped_size (size));
+}
+
+void
+mr_pages_discard (void *pages, gsize size)
+{
+  madvise (pages, mapped_size (size), MADV_DONTNEED);
+}
+
+void
+mr_page_array_ensure (MrPageArray *array, gsize size)
+{
+  if (size <= array->size)
+    return;
+  size = MAX (size, 2 * array->size);
+  if (array->data == NULL)
+    array->data = mr_pages_new (size);
+  else
+    array->data =
+        checked (mremap (array->data, mapped_size (array->size), mapped_size (size), MREMAP_MAYMOVE), size);
+  array->size = size;
+}
+
+static void
+free_page_array (gpointer data)
+{
+  MrPageArray *array = data;
+  mr_pages_free (array->data, array->size);
+}
+
+void
+mr_page_array_init (MrPageArray *array, MrArena *owner)
+{
+  *array = (MrPageArray){ 0 };
+  mr_arena_own (owner, array, free_page_array);
+}
+
+struct MrSharedArena
+{
+  GMutex lock;
+  MrArena *arena;
+};
+
+MrSharedArena *
+mr_shared_arena_new (MrArena *owner)
+{
+  MrSharedArena *shared = mr_arena_array (owner, MrSharedArena, 1);
+  g_mutex_init (&shared->lock);
+  mr_arena_own (owner, &shared->lock, (GDestroyNotify) g_mutex_clear);
+  shared->arena = mr_arena_new_child (owner);
+  return shared;
+}
+
+void *
+mr_shared_arena_alloc (MrSharedArena *shared, gsize size)
+{
+  g_mutex_lock (&shared->lock);
+  void *memory = mr_arena_alloc (shared->arena, size);
+  g_mutex_unlock (&shared->lock);
+  return memory;
+}
+
+gsize
+mr_shared_arena_size (const MrSharedArena *shared)
+{
+  return mr_arena_size (shared->arena);
+}

@@ -1,0 +1,41 @@
+/* The memory in which a run keeps what outlives a piece. Pages are zero, and cost nothing until touched. */
+#pragma once
+
+#include "table/arena.h"
+
+typedef struct
+{
+  guint64 limit;
+  _Atomic guint64 reserved; /* ahead of need, for hints */
+} MrMemory;
+
+/* Half of the machine's. */
+guint64 mr_memory_default_limit (void);
+
+/* Grants as many of `count` items as keep all reservations within the limit, and at least one. */
+guint64 mr_memory_reserve (MrMemory *memory, guint64 count, gsize item_size);
+
+/* MR_PADDING bytes after `size` can be read too. */
+void *mr_pages_new (gsize size) __attribute__ ((returns_nonnull));
+void mr_pages_free (void *pages, gsize size);
+
+/* Gives the memory back, while other threads may go on reading it as zeros. */
+void mr_pages_discard (void *pages, gsize size);
+
+/* An array whose new items are zero. It may move when it grows. */
+typedef struct
+{
+  void *data;
+  gsize size;
+} MrPageArray;
+
+/* The array starts empty, and its pages are freed with `owner`. */
+void mr_page_array_init (MrPageArray *array, MrArena *owner);
+void mr_page_array_ensure (MrPageArray *array, gsize size);
+
+/* An arena for many threads at once, each taking large blocks. It is freed with `owner`. */
+typedef struct MrSharedArena MrSharedArena;
+
+MrSharedArena *mr_shared_arena_new (MrArena *owner);
+void *mr_shared_arena_alloc (MrSharedArena *shared, gsize size);
+gsize mr_shared_arena_size (const MrSharedArena *shared);

@@ -1,0 +1,96 @@
+#include "table/moment.h"
+
+#include "table/decimal.h"
+
+#define DATE_LENGTH 10
+
+gboolean
+mr_date_is_valid (int year, int month, int day)
+{
+  if (year < 1 || year > 9999 || month < 1 || month > 12 || day < 1)
+    return FALSE;
+  return day <= 28 || day <= g_date_get_days_in_month (month, (GDateYear) year);
+}
+
+/* Years are counted from March, so that the leap day comes last. */
+static gint64
+day_number (int year, int month, int day)
+{
+  if (month <= 2)
+    {
+      year--;
+      month += 12;
+    }
+  return 365 * year + year / 4 - year / 100 + year / 400 + (153 * (month - 3) + 2) / 5 + day;
+}
+
+/* -1 unless two digits up to `most` stand at `offset`. */
+static int
+two_digits (MrCell cell, gsize offset, int most)
+{
+  if (offset + 2 > cell.length)
+    return -1;
+  guint tens = (guint8) cell.data[offset] - (guint) '0', ones = (guint8) cell.data[offset + 1] - (guint) '0';
+  return tens <= 9 && ones <= 9 && (int) (tens * 10 + ones) <= most ? (int) (tens * 10 + ones) : -1;
+}
+
+static MrMomentForm
+parse_zone (MrCell cell, gsize at, MrMoment *moment)
+{
+  gsize left = cell.length - at;
+  if (left == 0)
+    return MR_MOMENT_LOCAL;
+  if (left == 1 && cell.data[at] == 'Z')
+    return MR_MOMENT_ZONED;
+  int hours = two_digits (cell, at + 1, 23), minutes = -1;
+  if (left == 3)
+    minutes = 0;
+  else if (left == 5 || (left == 6 && cell.data[at + 3] == ':'))
+    minutes = two_digits (cell, cell.length - 2, 59);
+  if ((cell.data[at] != '+' && cell.data[at] != '-') || hours < 0 || minutes < 0)
+    return MR_MOMENT_INVALID;
+  moment->seconds += (gint64) (hours * 60 + minutes) * (cell.data[at] == '+' ? -60 : 60);
+  return MR_MOMENT_ZONED;
+}
+
+static MrMomentForm
+parse_time (MrCell cell, MrMoment *moment)
+{
+  int hour = two_digits (cell, 11, 23), minute = two_digits (cell, 14, 59), second = 0;
+  gsize at = 16;
+  if (hour < 0 || minute < 0 || (cell.data[10] != 'T' && cell.data[10] != ' ') || cell.data[13] != ':')
+    return MR_MOMENT_INVALID;
+  if (at < cell.length && cell.data[at] == ':')
+    {
+      second = two_digits (cell, at + 1, 59);
+      if (second < 0)
+        return MR_MOMENT_INVALID;
+      at += 3;
+      if (at < cell.length && cell.data[at] == '.')
+        {
+          gsize places = mr_count_digits (cell.data + at + 1, cell.length - at - 1);
+          if (places == 0 || places > 9)
+            return MR_MOMENT_INVALID;
+          moment->nanoseconds = (gint64) (mr_decimal_parse ((MrCell){ cell.data + at + 1, places }).units
+                                          * mr_powers_of_ten[9 - places]);
+          at += places + 1;
+        }
+    }
+  moment->seconds += (hour * 60 + minute) * 60 + second;
+  return parse_zone (cell, at, moment);
+}
+
+MrMomentForm
+mr_moment_parse (MrCell cell, MrMoment *moment)
+{
+  *moment = (MrMoment){ 0 };
+  if (cell.length < DATE_LENGTH || cell.data[4] != '-' || cell.data[7] != '-'
+      || mr_count_digits (cell.data, 4) != 4)
+    return MR_MOMENT_INVALID;
+  int year = (int) mr_digits_value (cell.data, 4), month = two_digits (cell, 5, 12),
+      day = two_digits (cell, 8, 31);
+  if (!mr_date_is_valid (year, month, day))
+    return MR_MOMENT_INVALID;
+  moment->seconds = day_number (year, month, day) * 86400;
+  return cell.length == DATE_LENGTH ? MR_MOMENT_DATE : parse_time (cell, moment);
+}

@@ -1,0 +1,22 @@
+/* Dates and timestamps in their plain spelling: 2024-01-31, or that with T or a space, 23:59, and optionally
+ * seconds, up to nine decimals and a zone (Z, +01, +0100 or +01:00). */
+#pragma once
+
+#include "table/cell.h"
+
+typedef enum
+{
+  MR_MOMENT_INVALID,
+  MR_MOMENT_DATE,
+  MR_MOMENT_LOCAL,
+  MR_MOMENT_ZONED,
+} MrMomentForm;
+
+typedef struct
+{
+  gint64 seconds; /* from a day before year 1, so never negative; in UTC if there is a zone */
+  gint64 nanoseconds;
+} MrMoment;
+
+gboolean mr_date_is_valid (int year, int month, int day);
+MrMomentForm mr_moment_parse (MrCell cell, MrMoment *moment);

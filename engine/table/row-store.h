@@ -1,0 +1,51 @@
+/* Rows kept from one stage for the next, packed, and reached by their number. */
+#pragma once
+
+#include "table/batch.h"
+#include "table/memory.h"
+
+typedef struct
+{
+  const char *packed;
+  guint64 rank; /* the caller's, to order rows without unpacking them */
+} MrStoredRow;
+
+typedef struct
+{
+  const MrSchema *schema;
+  guint *kept; /* the used columns */
+  guint n_kept;
+  MrSharedArena *bytes;
+  MrPageArray rows;
+  guint64 size;
+} MrRowStore;
+
+/* Keeps the used columns of `schema`. It is freed with `owner`. */
+MrRowStore *mr_row_store_new (MrArena *owner, const MrSchema *schema);
+
+/* Any thread may pack at any time. */
+MrStoredRow *mr_row_store_pack (MrRowStore *store, const MrBatch *batch, MrArena *arena);
+
+/* Gives packed rows the next numbers. One thread at a time. */
+void mr_row_store_append (MrRowStore *store, const MrStoredRow *rows, guint count);
+
+static inline guint64
+mr_row_store_size (const MrRowStore *store)
+{
+  return store->size;
+}
+
+static inline const MrStoredRow *
+mr_row_store_rows (const MrRowStore *store)
+{
+  return store->rows.data;
+}
+
+gsize mr_row_store_bytes (const MrRowStore *store);
+
+/* Rows of equal rank keep their order. */
+void mr_row_store_sort_by_rank (MrRowStore *store);
+
+/* Each takes rows of this store, or of another with the same schema. The column must be a used one. */
+MrBatch *mr_row_store_unpack (const MrRowStore *store, const MrStoredRow *rows, guint count, MrArena *arena);
+MrCell mr_row_store_cell (const MrRowStore *store, const MrStoredRow *row, guint column);

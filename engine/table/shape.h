@@ -1,0 +1,46 @@
+/* What a cell's plain spelling could be, and the type of a column of such cells. */
+#pragma once
+
+#include "table/words.h"
+
+typedef enum
+{
+  MR_SHAPE_INTEGER = 1 << 0,
+  MR_SHAPE_WIDE = 1 << 1, /* whole, and past 64 bits */
+  MR_SHAPE_POINT = 1 << 2,
+  MR_SHAPE_EXPONENT = 1 << 3,
+  MR_SHAPE_LONG = 1 << 4, /* beside INTEGER or WIDE: a float would lose some of its digits */
+  MR_SHAPE_BOOLEAN = 1 << 5,
+  MR_SHAPE_DATE = 1 << 6,
+  MR_SHAPE_TIMESTAMP = 1 << 7,
+  MR_SHAPE_ZONED = 1 << 8,
+  MR_SHAPE_PADDED = 1 << 9, /* digits after a padding zero */
+  MR_SHAPE_TEXT = 1 << 10,
+
+  MR_SHAPES_WHOLE = MR_SHAPE_INTEGER | MR_SHAPE_WIDE | MR_SHAPE_LONG,
+  MR_SHAPES_NUMBER = MR_SHAPES_WHOLE | MR_SHAPE_POINT | MR_SHAPE_EXPONENT,
+  MR_SHAPES_MOMENT = MR_SHAPE_DATE | MR_SHAPE_TIMESTAMP | MR_SHAPE_ZONED,
+  MR_SHAPES_ALL = (MR_SHAPE_TEXT << 1) - 1,
+} MrShape;
+
+MrShape mr_shape_of_any (MrCell cell);
+
+/* For a cell that is not null. */
+static inline MrShape
+mr_shape_of (MrCell cell)
+{
+  gsize negative = cell.data[0] == '-' && cell.length > 0, length = cell.length - negative;
+  const char *digits = cell.data + negative;
+  gsize whole = mr_count_digits (digits, length);
+  if (whole > 0 && length <= 15 && ((digits[0] != '0') | (whole == 1)))
+    {
+      if (whole == length)
+        return MR_SHAPE_INTEGER;
+      gsize scale = length - whole - 1;
+      if (digits[whole] == '.' && scale > 0 && mr_count_digits (digits + whole + 1, scale) == scale)
+        return MR_SHAPE_POINT;
+    }
+  return mr_shape_of_any (cell);
+}
+
+MrType mr_shapes_type (guint shapes);

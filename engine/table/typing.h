@@ -1,0 +1,74 @@
+/* Settles the type of a reader's column from its declaration, its cells and its use. */
+#pragma once
+
+#include "table/evidence.h"
+#include "table/schema.h"
+
+typedef enum
+{
+  MR_DOUBT_NONE,
+  MR_DOUBT_DECIMAL_MARK,
+  MR_DOUBT_DATE_FORMAT,
+  MR_DOUBT_MOSTLY_TYPED, /* nine values in ten are numbers or local dates, so an order as text would mislead
+                          */
+} MrDoubt;
+
+typedef struct
+{
+  MrType type;
+  MrReading reading;
+  MrDoubt doubt;
+  guint caveats; /* the shapes that decide which other types it can be merged with */
+} MrVerdict;
+
+typedef struct
+{
+  const char *value; /* as mr_cell_describe() gives it */
+  const char *file;
+  guint64 line;
+} MrWitness;
+
+struct MrTyping
+{
+  const char *name;
+  const char *reader; /* its id */
+  MrType declared;    /* MR_TYPE_EMPTY if it is not */
+  const char *date_pattern;
+  MrNumberSpelling numbers; /* its decimal mark is 0 unless given */
+  gboolean semicolons;      /* the file's separator, which makes a decimal comma likely */
+
+  MrUse use; /* only grows */
+  MrEvidence evidence;
+  gboolean complete; /* the evidence is from the whole input */
+  gboolean patient;  /* until then, a doubt is no error */
+  MrWitness witnesses[MR_N_FINDINGS];
+  MrVerdict verdict;
+  gboolean changed; /* a new use altered the verdict's type, so nodes bound earlier are out of date */
+};
+
+/* Takes a `format` setting, and the type too if none is declared. */
+gboolean mr_typing_set_format (MrTyping *typing, const char *format, MrArena *arena, GError **error);
+
+MrVerdict mr_typing_judge (const MrTyping *typing, const MrEvidence *evidence);
+
+static inline gboolean
+mr_verdict_equal (MrVerdict a, MrVerdict b)
+{
+  return a.type == b.type && a.reading == b.reading && a.doubt == b.doubt && a.caveats == b.caveats;
+}
+
+/* Whether a run has to gather evidence, because it could change a verdict that matters. */
+gboolean mr_typing_needs_watching (const MrTyping *typing);
+gboolean mr_typing_reads_local_spellings (const MrTyping *typing);
+
+/* Whether cells have to go through mr_typing_convert(). */
+gboolean mr_typing_converts (const MrTyping *typing);
+
+/* Makes a cell that is not null a plain spelling of the verdict's type, or returns FALSE. */
+gboolean mr_typing_convert (const MrTyping *typing, MrCell *cell, MrArena *arena);
+
+/* Fails with the value at fault and the remedy if the verdict has a doubt. */
+gboolean mr_typing_check_doubt (const MrTyping *typing, GError **error);
+
+/* See mr_column_explain_text(). */
+char *mr_typing_explain_text (const MrTyping *typing);

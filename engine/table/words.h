@@ -1,0 +1,104 @@
+/* Works on eight bytes of a cell at once. The first byte is a word's lowest. Loads rely on MR_PADDING. */
+#pragma once
+
+#include "table/cell.h"
+
+#define MR_EACH_BYTE(byte) (G_GUINT64_CONSTANT (0x0101010101010101) * (guint8) (byte))
+
+static inline guint64
+mr_word_load (const char *bytes)
+{
+  guint64 word;
+  memcpy (&word, bytes, sizeof word);
+  return GUINT64_FROM_LE (word);
+}
+
+/* Sixteen bytes, of which the first `length` (at most 16) are all ones and the rest zero. */
+static inline const char *
+mr_length_mask (gsize length)
+{
+  static const char ramp[32] = { -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1 };
+  return ramp + 16 - length;
+}
+
+/* Loads a cell of at most 16 bytes, padded with zeros. */
+static inline void
+mr_words_load (MrCell cell, guint64 words[2])
+{
+  words[0] = mr_word_load (cell.data) & mr_word_load (mr_length_mask (cell.length));
+  words[1] = mr_word_load (cell.data + 8) & mr_word_load (mr_length_mask (cell.length) + 8);
+}
+
+/* The top bit of each byte that is no digit. */
+static inline guint64
+mr_word_non_digits (guint64 word)
+{
+  guint64 offsets = word ^ MR_EACH_BYTE ('0');
+  return (((offsets & MR_EACH_BYTE (0x7f)) + MR_EACH_BYTE (0x76)) | offsets) & MR_EACH_BYTE (0x80);
+}
+
+/* How many bytes from `bytes` on are digits, looking at no more than `length`. */
+static inline gsize
+mr_count_digits (const char *bytes, gsize length)
+{
+  for (gsize count = 0;; count += 8)
+    {
+      guint64 stops = mr_word_non_digits (mr_word_load (bytes + count));
+      if (stops != 0)
+        return MIN (count + (gsize) __builtin_ctzll (stops) / 8, length);
+      if (count + 8 >= length)
+        return length;
+    }
+}
+
+/* The value of `count` digits, from 0 to 8. */
+static inline guint64
+mr_digits_value (const char *digits, gsize count)
+{
+  guint half_shift = 4 * (8 - (guint) count);
+  guint64 word = (mr_word_load (digits) & MR_EACH_BYTE (0x0f)) << half_shift << half_shift;
+  word = (word * 2561 >> 8) & 0x00ff00ff00ff00ff;
+  word = (word * 6553601 >> 16) & 0x0000ffff0000ffff;
+  return word * 42949672960001 >> 32;
+}
+
+static inline gboolean
+mr_cell_is_ascii (MrCell cell)
+{
+  guint64 words[2], seen = 0;
+  for (; cell.length > 16; cell.data += 16, cell.length -= 16)
+    seen |= mr_word_load (cell.data) | mr_word_load (cell.data + 8);
+  mr_words_load (cell, words);
+  return ((seen | words[0] | words[1]) & MR_EACH_BYTE (0x80)) == 0;
+}
+
+/* Copies a cell that is not null, and may write up to 16 bytes past its end. Returns that end. */
+static inline char *
+mr_cell_append (char *out, MrCell cell)
+{
+  if (G_LIKELY (cell.length <= 16))
+    memmove (out, cell.data, 16);
+  else
+    memcpy (out, cell.data, cell.length);
+  return out + cell.length;
+}
+
+/* Lets a loop treat nulls like other cells, and so spares it a branch that it could not predict. */
+static inline MrCell
+mr_cell_or_empty (MrCell cell)
+{
+  return (MrCell){ cell.data != NULL ? cell.data : mr_length_mask (0), cell.length };
+}
+
+/* mr_cell_same(), quicker for short cells. */
+static inline gboolean
+mr_cell_same_padded (MrCell a, MrCell b)
+{
+  if (G_UNLIKELY (a.length > 16))
+    return mr_cell_same (a, b);
+  const char *x = mr_cell_or_empty (a).data, *y = mr_cell_or_empty (b).data,
+             *mask = mr_length_mask (a.length);
+  guint64 different = ((mr_word_load (x) ^ mr_word_load (y)) & mr_word_load (mask))
+                      | ((mr_word_load (x + 8) ^ mr_word_load (y + 8)) & mr_word_load (mask + 8));
+  return (different == 0) & (a.length == b.length) & ((a.data == NULL) == (b.data == NULL));
+}
