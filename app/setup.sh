@@ -24,7 +24,6 @@ app    shared-mime-info      command -v update-mime-database
 app    fonts-cantarell       true
 app    desktop-file-utils    command -v desktop-file-validate
 tests  appstream             command -v appstreamcli
-tests  dbus-daemon           command -v dbus-run-session
 tests  jq                    command -v jq
 tests  locales               command -v localedef
 tests  xauth                 command -v xauth

@@ -7,5 +7,9 @@ test_environment = environment({
 
 subdir('support')
 subdir('unit')
+subdir('harness')
+subdir('cases')
+subdir('properties')
+subdir('cli')
 subdir('project')
 subdir('ui')
