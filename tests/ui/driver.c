@@ -1,0 +1,199 @@
+#include "ui/driver.h"
+
+#include "application.h"
+
+#include <gdk/x11/gdkx.h>
+
+static MrApplication *application;
+
+void
+test_iterate (void)
+{
+  if (!g_main_context_iteration (NULL, FALSE))
+    g_usleep (1000);
+}
+
+void
+test_xdotool (const char *format, ...)
+{
+  g_autoptr (GError) error = NULL;
+  va_list values;
+  int status;
+
+  va_start (values, format);
+  g_autofree char *arguments = g_strdup_vprintf (format, values);
+  va_end (values);
+
+  g_autofree char *command = g_strconcat ("xdotool ", arguments, NULL);
+  g_spawn_command_line_sync (command, NULL, NULL, &status, &error);
+  g_assert_no_error (error);
+  g_assert_cmpint (status, ==, 0);
+  gdk_display_sync (gdk_display_get_default ());
+  while (g_main_context_iteration (NULL, FALSE))
+    ;
+}
+
+/* After two frames, whatever was changed has been laid out. */
+static void
+wait_for_frames (GtkWidget *widget)
+{
+  GdkFrameClock *clock = gtk_widget_get_frame_clock (widget);
+  gint64 wanted = gdk_frame_clock_get_frame_counter (clock) + 2;
+
+  gdk_frame_clock_begin_updating (clock);
+  TEST_WAIT_UNTIL (gdk_frame_clock_get_frame_counter (clock) >= wanted);
+  gdk_frame_clock_end_updating (clock);
+}
+
+void
+test_focus (gpointer window)
+{
+  TEST_WAIT_UNTIL (gtk_widget_get_mapped (window));
+  wait_for_frames (window);
+  test_xdotool ("windowfocus --sync %lu", gdk_x11_surface_get_xid (gtk_native_get_surface (window)));
+  TEST_WAIT_UNTIL (gtk_window_is_active (window));
+}
+
+void
+test_point_at (gpointer widget, double x, double y)
+{
+  GtkNative *native = gtk_widget_get_native (widget);
+  graphene_point_t point;
+  double frame_x;
+  double frame_y;
+
+  g_assert_true (gtk_widget_compute_point (widget, GTK_WIDGET (native), &GRAPHENE_POINT_INIT (x, y), &point));
+  gtk_native_get_surface_transform (native, &frame_x, &frame_y);
+  test_xdotool ("mousemove --window %lu %d %d", gdk_x11_surface_get_xid (gtk_native_get_surface (native)),
+                (int) (point.x + frame_x), (int) (point.y + frame_y));
+  wait_for_frames (widget);
+}
+
+void
+test_click (gpointer widget)
+{
+  g_assert_nonnull (widget);
+  wait_for_frames (widget);
+  test_point_at (widget, gtk_widget_get_width (widget) / 2.0, gtk_widget_get_height (widget) / 2.0);
+  test_xdotool ("click 1");
+}
+
+GtkWidget *
+test_find_label (gpointer widget, const char *text)
+{
+  GtkWidget *found = NULL;
+
+  if (!gtk_widget_get_mapped (widget))
+    return NULL;
+  if (GTK_IS_LABEL (widget) && strstr (gtk_label_get_text (widget), text))
+    return widget;
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child && !found;
+       child = gtk_widget_get_next_sibling (child))
+    found = test_find_label (child, text);
+  return found;
+}
+
+GtkWindow *
+test_find_other_window (gpointer window)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  for (GList *link = windows; link; link = link->next)
+    if (link->data != window && gtk_widget_get_mapped (link->data))
+      return link->data;
+  return NULL;
+}
+
+static void
+copy_example (TestFolder *folder, const char *name)
+{
+  g_autofree char *path =
+      g_build_filename (g_getenv ("SOURCE_ROOT"), "data/examples/load-statistics", name, NULL);
+  g_autofree char *contents = NULL;
+
+  g_assert_true (g_file_get_contents (path, &contents, NULL, NULL));
+  test_folder_write (folder, name, contents, -1);
+}
+
+static void
+set_up (TestEditor *editor, gconstpointer data)
+{
+  editor->folder = test_folder_new ();
+  copy_example (editor->folder, "flatten.millrace");
+  copy_example (editor->folder, "entities.csv");
+  editor->window = mr_window_new (GTK_APPLICATION (application));
+  g_object_add_weak_pointer (G_OBJECT (editor->window), (gpointer *) &editor->window);
+  gtk_window_present (GTK_WINDOW (editor->window));
+  test_focus (editor->window);
+}
+
+static void
+tear_down (TestEditor *editor, gconstpointer data)
+{
+  if (editor->window)
+    gtk_window_destroy (GTK_WINDOW (editor->window));
+  TEST_WAIT_UNTIL (editor->window == NULL);
+  test_folder_free (editor->folder);
+}
+
+void
+test_editor_init (int *argc, char ***argv)
+{
+  g_test_init (argc, argv, NULL);
+  application = mr_application_new ();
+  g_assert_true (g_application_register (G_APPLICATION (application), NULL, NULL));
+  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
+}
+
+void
+test_editor_add (const char *path, void (*test) (TestEditor *, gconstpointer))
+{
+  g_test_add (path, TestEditor, NULL, set_up, test, tear_down);
+}
+
+static void
+raise_flag (gboolean *flag)
+{
+  *flag = TRUE;
+}
+
+void
+test_editor_open (TestEditor *editor, const char *name)
+{
+  g_autoptr (GFile) file = g_file_new_build_filename (editor->folder, name, NULL);
+  gboolean checked = FALSE;
+
+  mr_window_open (editor->window, file);
+  TEST_WAIT_UNTIL (editor->window->pipeline != NULL);
+  gulong handler =
+      g_signal_connect_swapped (editor->window->pipeline, "checked", G_CALLBACK (raise_flag), &checked);
+  TEST_WAIT_UNTIL (checked);
+  g_signal_handler_disconnect (editor->window->pipeline, handler);
+  wait_for_frames (GTK_WIDGET (editor->window));
+}
+
+void
+test_editor_open_elements (TestEditor *editor, const char *elements)
+{
+  g_autofree char *text = g_strdup_printf ("<pipeline version='1'>\n%s</pipeline>\n", elements);
+
+  test_folder_write (editor->folder, "test.millrace", text, -1);
+  test_editor_open (editor, "test.millrace");
+}
+
+MrSceneNode *
+test_editor_node (TestEditor *editor, const char *id)
+{
+  MrSceneNode *node = mr_scene_find_node (mr_canvas_get_scene (editor->window->canvas), id);
+
+  g_assert_nonnull (node);
+  return node;
+}
+
+gboolean
+test_editor_has_file (TestEditor *editor, const char *name)
+{
+  g_autofree char *path = g_build_filename (editor->folder, name, NULL);
+
+  return g_file_test (path, G_FILE_TEST_EXISTS);
+}

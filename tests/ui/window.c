@@ -1,0 +1,190 @@
+#include "ui/driver.h"
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <sys/stat.h>
+
+static void
+test_run_example (TestEditor *editor, gconstpointer data)
+{
+  test_editor_open (editor, "flatten.millrace");
+  g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (editor->window)), ==, "flatten.millrace");
+  g_assert_false (test_editor_has_file (editor, "flat.csv"));
+
+  test_click (test_find_label (editor->window->run_buttons, "Run"));
+  TEST_WAIT_UNTIL (test_find_label (editor->window, "Finished"));
+  g_assert_true (test_editor_has_file (editor, "flat.csv"));
+  g_assert_cmpstr (test_editor_node (editor, "entities")->outputs[0].rows.text, ==, "4196");
+  g_assert_cmpstr (test_editor_node (editor, "flat")->outputs[0].rows.text, ==, "2894");
+  g_assert_nonnull (test_find_label (editor->window->statistics, "2094"));
+  g_assert_nonnull (test_find_label (editor->window->statistics, "800"));
+
+  test_click (test_find_label (editor->window, "Copy Report"));
+  TEST_WAIT_UNTIL (test_find_label (editor->window, "Report copied"));
+  g_auto (GValue) copied = G_VALUE_INIT;
+  g_assert_true (gdk_content_provider_get_value (
+      gdk_clipboard_get_content (gtk_widget_get_clipboard (GTK_WIDGET (editor->window))),
+      g_value_init (&copied, G_TYPE_STRING), NULL));
+  g_assert_nonnull (strstr (g_value_get_string (&copied), "96.42%"));
+}
+
+static void
+test_statistics_follow_selection (TestEditor *editor, gconstpointer data)
+{
+  test_editor_open_elements (editor,
+                             "<read-csv id='in' path='entities.csv'/>"
+                             "<flatten id='narrow' from='in'><key column='ent_num'/>"
+                             "<repeat column='alt_ent_num' count='2'/><repeat column='alias' count='2'/>"
+                             "</flatten><flatten id='wide' from='in'><key column='ent_num'/>"
+                             "<repeat column='alt_ent_num' count='99'/><repeat column='alias' count='99'/>"
+                             "</flatten><write-csv id='a' from='narrow' path='a.csv'/>"
+                             "<write-csv id='b' from='wide' path='b.csv'/>");
+  test_xdotool ("key ctrl+r");
+  TEST_WAIT_UNTIL (test_find_label (editor->window->statistics, "2894"));
+  mr_window_show_node (editor->window, "wide");
+  g_assert_null (test_find_label (editor->window->statistics, "2894"));
+
+  MrJob *first = editor->window->job;
+  test_xdotool ("key F5");
+  TEST_WAIT_UNTIL (editor->window->job != first && test_find_label (editor->window, "Finished"));
+  g_assert_nonnull (test_find_label (editor->window->statistics, "wide"));
+}
+
+static void
+test_problem_leads_to_node (TestEditor *editor, gconstpointer data)
+{
+  test_editor_open_elements (editor, "<read-csv id='in' path='entities.csv'/>\n"
+                                     "<flatten id='flat' label='&lt;b>R&amp;D' from='in'>\n"
+                                     "<key column='P&amp;L &lt;net>'/><repeat column='alias' count='2'/>\n"
+                                     "</flatten><write-csv id='out' from='flat' path='out.csv'/>");
+  g_assert_cmpint (test_editor_node (editor, "flat")->severity, ==, MR_SEVERITY_ERROR);
+  g_assert_cmpint (test_editor_node (editor, "in")->severity, ==, MR_SEVERITY_NONE);
+  g_assert_nonnull (test_find_label (editor->window->problems, "<b>R&D, line 4"));
+
+  test_click (test_find_label (editor->window->problems, "P&L <net>"));
+  TEST_WAIT_UNTIL (test_editor_node (editor, "flat")->selected);
+}
+
+static void
+test_failure_shows_on_node (TestEditor *editor, gconstpointer data)
+{
+  test_folder_write (editor->folder, "in.csv", "id,name,phone\n1,Ann,10\n1,Bob,20\n", -1);
+  test_editor_open_elements (editor, "<read-csv id='in' path='in.csv'/><flatten id='flat' from='in'>"
+                                     "<key column='id'/><repeat column='phone' count='2'/></flatten>"
+                                     "<write-csv id='out' from='flat' path='out.csv'/>");
+  g_assert_null (test_editor_node (editor, "flat")->problem.text);
+
+  test_xdotool ("key ctrl+r");
+  TEST_WAIT_UNTIL (test_find_label (editor->window, "Failed"));
+  g_assert_cmpint (test_editor_node (editor, "flat")->severity, ==, MR_SEVERITY_ERROR);
+  g_assert_nonnull (test_find_label (editor->window->problems, "Bob"));
+  g_assert_false (test_editor_has_file (editor, "out.csv"));
+
+  test_folder_write (editor->folder, "in.csv", "id,name,phone\n1,Ann,10\n1,Ann,20\n", -1);
+  test_xdotool ("key ctrl+r");
+  TEST_WAIT_UNTIL (test_find_label (editor->window, "Finished"));
+  g_assert_null (test_editor_node (editor, "flat")->problem.text);
+}
+
+/* Starts a run that cannot end by itself: its input is a pipe that stays open. Returns the pipe. */
+static int
+start_endless_run (TestEditor *editor)
+{
+  g_autofree char *path = g_build_filename (editor->folder, "entities.csv", NULL);
+
+  test_editor_open (editor, "flatten.millrace");
+  g_assert_no_errno (g_unlink (path));
+  g_assert_no_errno (mkfifo (path, 0600));
+  int pipe = open (path, O_RDWR | O_CLOEXEC);
+  g_assert_no_errno (pipe);
+
+  test_xdotool ("key ctrl+r");
+  TEST_WAIT_UNTIL (test_find_label (editor->window, "Running"));
+  return pipe;
+}
+
+static void
+test_stop (TestEditor *editor, gconstpointer data)
+{
+  int pipe = start_endless_run (editor);
+
+  test_click (test_find_label (editor->window->run_buttons, "Stop"));
+  TEST_WAIT_UNTIL (test_find_label (editor->window, "Stopped"));
+  g_assert_nonnull (test_find_label (editor->window->run_buttons, "Run"));
+  g_assert_null (test_editor_node (editor, "entities")->problem.text);
+  g_assert_false (test_editor_has_file (editor, "flat.csv"));
+  g_close (pipe, NULL);
+}
+
+static void
+test_closing_stops_run (TestEditor *editor, gconstpointer data)
+{
+  int pipe = start_endless_run (editor);
+  g_autoptr (MrJob) job = g_object_ref (editor->window->job);
+
+  test_xdotool ("key ctrl+w");
+  TEST_WAIT_UNTIL (mr_job_get_state (job) != MR_JOB_RUNNING);
+  g_assert_cmpint (mr_job_get_state (job), ==, MR_JOB_STOPPED);
+  g_close (pipe, NULL);
+}
+
+static void
+test_malformed_file (TestEditor *editor, gconstpointer data)
+{
+  g_autoptr (GFile) file = g_file_new_build_filename (editor->folder, "<b>&.millrace", NULL);
+
+  test_folder_write (editor->folder, "<b>&.millrace", "<pipeline", -1);
+  mr_window_open (editor->window, file);
+  TEST_WAIT_UNTIL (test_find_other_window (editor->window));
+  GtkWindow *dialog = test_find_other_window (editor->window);
+  g_assert_nonnull (test_find_label (dialog, "<b>&.millrace:1"));
+
+  test_click (test_find_label (dialog, "Close"));
+  TEST_WAIT_UNTIL (!test_find_other_window (editor->window));
+  g_assert_nonnull (test_find_label (editor->window, "Welcome"));
+}
+
+static void
+test_open_with_chooser (TestEditor *editor, gconstpointer data)
+{
+  test_click (test_find_label (editor->window, "Open a Pipeline"));
+  TEST_WAIT_UNTIL (test_find_other_window (editor->window));
+  test_focus (test_find_other_window (editor->window));
+  test_xdotool ("key ctrl+l");
+  test_xdotool ("type %s/flatten.millrace", editor->folder);
+
+  /* The chooser heeds Enter only once it has looked at the folder. */
+  while (test_find_other_window (editor->window))
+    test_xdotool ("key Return sleep 0.2");
+  TEST_WAIT_UNTIL (test_find_label (editor->window, "flatten.millrace"));
+  g_assert_cmpuint (mr_canvas_get_scene (editor->window->canvas)->n_nodes, ==, 3);
+}
+
+static void
+test_program (TestEditor *editor, gconstpointer data)
+{
+  g_autofree char *path = g_build_filename (editor->folder, "flatten.millrace", NULL);
+  g_autoptr (GSubprocess) program = g_subprocess_new (0, NULL, g_getenv ("MILLRACE"), path, NULL);
+
+  test_xdotool ("search --sync --onlyvisible --name ^flatten.millrace$ windowfocus --sync");
+  test_xdotool ("key ctrl+r");
+  TEST_WAIT_UNTIL (test_editor_has_file (editor, "flat.csv"));
+  test_xdotool ("key ctrl+q");
+  g_assert_true (g_subprocess_wait_check (program, NULL, NULL));
+}
+
+int
+main (int argc, char **argv)
+{
+  test_editor_init (&argc, &argv);
+  test_editor_add ("/window/run-example", test_run_example);
+  test_editor_add ("/window/statistics-follow-selection", test_statistics_follow_selection);
+  test_editor_add ("/window/problem-leads-to-node", test_problem_leads_to_node);
+  test_editor_add ("/window/failure-shows-on-node", test_failure_shows_on_node);
+  test_editor_add ("/window/stop", test_stop);
+  test_editor_add ("/window/closing-stops-run", test_closing_stops_run);
+  test_editor_add ("/window/malformed-file", test_malformed_file);
+  test_editor_add ("/window/open-with-chooser", test_open_with_chooser);
+  test_editor_add ("/window/program", test_program);
+  return g_test_run ();
+}
