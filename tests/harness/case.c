@@ -63,8 +63,9 @@ unescape (GString *body)
 static Section *
 section_parse (char *text)
 {
-  static const char *const kinds[] = { "variants", "pipeline", "file",   "set",         "output", "stops",
-                                       "warnings", "stats",    "report", "load-report", NULL };
+  static const char *const kinds[] = { "commentary", "variants", "pipeline",    "file",
+                                       "set",        "output",   "stops",       "warnings",
+                                       "stats",      "report",   "load-report", NULL };
   g_auto (GStrv) lines = g_strsplit (g_strchomp (text), "\n", -1);
   g_auto (GStrv) words = g_strsplit (lines[0], " ", -1);
   if (!g_strv_contains (kinds, words[0]))
@@ -144,7 +145,7 @@ cases_load (const char *path)
     {
       gsize title_length = strcspn (*part, "\n");
       g_autofree char *title = g_strdelimit (g_strndup (*part, title_length), " ", '-');
-      g_autofree char *text = g_strconcat (parts[0], *part + title_length, NULL);
+      g_autofree char *text = g_strconcat (parts[0], "\n--- commentary", *part + title_length, NULL);
       add_variants (cases, title, text);
     }
   return cases;
