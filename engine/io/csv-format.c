@@ -2,18 +2,6 @@
 
 #include "table/words.h"
 
-/* The compiler's own vectors, which every processor has in some form. */
-typedef char Bytes __attribute__ ((vector_size (16)));
-typedef guint64 Words __attribute__ ((vector_size (16)));
-
-static inline Bytes
-load (const char *bytes)
-{
-  Bytes loaded;
-  memcpy (&loaded, bytes, sizeof loaded);
-  return loaded;
-}
-
 static char *
 append_quoted (char *out, MrCell cell)
 {
@@ -38,20 +26,21 @@ is_space (char byte)
 static inline char *
 append_cell (char *out, MrCell cell, char delimiter)
 {
-  Bytes special = { 0 };
+  MrBytes special = { 0 };
   cell = mr_cell_or_empty (cell);
   gsize done = 0;
   do
     {
-      Bytes bytes = load (cell.data + done);
+      MrBytes bytes = mr_bytes_load (cell.data + done);
       memcpy (out + done, &bytes, sizeof bytes);
-      special |= (Bytes) ((bytes == delimiter) | (bytes == '"') | (bytes == '\n') | (bytes == '\r'))
-                 & load (mr_length_mask (MIN (cell.length - done, sizeof bytes)));
+      special |=
+          (MrBytes) ((bytes == (guint8) delimiter) | (bytes == '"') | (bytes == '\n') | (bytes == '\r'))
+          & mr_bytes_load (mr_length_mask (MIN (cell.length - done, sizeof bytes)));
       done += sizeof bytes;
     }
   while (done < cell.length);
   gboolean spaced = is_space (cell.data[0]) | is_space (cell.data[cell.length - (cell.length > 0)]);
-  if (G_UNLIKELY ((((Words) special)[0] | ((Words) special)[1]) != 0 || (spaced && cell.length > 0)))
+  if (G_UNLIKELY (mr_bytes_any (special) || (spaced && cell.length > 0)))
     return append_quoted (out, cell);
   return out + cell.length;
 }
@@ -84,7 +73,7 @@ end_row (const MrCsvStyle *style, const char *start, char *out, guint n_columns)
 static char *
 allocate (gsize cell_bytes, gsize n_columns, gsize n_rows, MrArena *arena)
 {
-  return mr_arena_alloc (arena, 2 * cell_bytes + (3 * n_columns + 3) * n_rows + 2 * sizeof (Bytes));
+  return mr_arena_alloc (arena, 2 * cell_bytes + (3 * n_columns + 3) * n_rows + 2 * sizeof (MrBytes));
 }
 
 MrCell

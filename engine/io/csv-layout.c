@@ -122,7 +122,24 @@ pass_preamble (Finder *finder, GError **error)
   return TRUE;
 }
 
-/* The separator that gives the most rows of one width. Commas lose ties, as they are common inside cells. */
+/* Counts the rows of the usual width, and more if the first is one of them. A wrong separator also makes
+ * quotes close in the middle of cells, which counts against it. */
+static guint
+score_delimiter (const Finder *finder, const Glance *glance)
+{
+  guint usual, faults = 0, width = mr_frame_usual_width (glance->rows, glance->n_rows, &usual);
+  if (width == 1
+      || (glance->text.dialect->delimiter == ',' && finder->settings->decimal_commas
+          && glance->rows[0].n_cells == 1))
+    return 0;
+  guint score = usual * (glance->rows[0].n_cells == width ? 3 : 2);
+  guint64 counted = glance->offsets[MIN (glance->n_rows, MR_FRAME_ROWS)] - glance->text.offset;
+  for (const MrCsvFault *fault = glance->text.scan.faults; fault != NULL; fault = fault->next)
+    faults += glance->text.scan.ends[fault->cell] < counted;
+  return score - MIN (score, 2 * faults);
+}
+
+/* Commas lose ties, as they are common inside cells. */
 static gboolean
 guess_delimiter (Finder *finder, GError **error)
 {
@@ -132,14 +149,11 @@ guess_delimiter (Finder *finder, GError **error)
   for (const char *candidate = "\t;|,"; *candidate != '\0'; candidate++)
     {
       Glance glance;
-      guint score;
       dialect->delimiter = *candidate;
       if (!glance_at_start (finder, &glance, 0, error))
         return FALSE;
-      gboolean splits = mr_frame_usual_width (glance.rows, glance.n_rows, &score) > 1;
-      gboolean only_decimal_marks = *candidate == ',' && finder->settings->decimal_commas && glance.n_rows > 0
-                                    && glance.rows[0].n_cells == 1;
-      if (splits && !only_decimal_marks && score > best_score)
+      guint score = score_delimiter (finder, &glance);
+      if (score > best_score)
         {
           best = *candidate;
           best_score = score;
@@ -287,7 +301,8 @@ find_end (Finder *finder, GError **error)
     if (!is_blank (&glance, kept - 1, layout->csv.dialect.quote) && skipped++ >= footer)
       break;
   layout->csv.end = MIN (glance.offsets[kept], layout->csv.end);
-  if (footer == MR_GUESS && mr_frame_ends_with_totals (glance.rows, kept))
+  if (footer == MR_GUESS
+      && mr_frame_ends_with_totals (glance.rows, kept, glance.text.offset == layout->start))
     return refuse_totals (finder, glance.offsets[kept - 1], error);
   return TRUE;
 }

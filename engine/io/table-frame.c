@@ -1,8 +1,8 @@
 #include "io/table-frame.h"
 
 #include "table/evidence.h"
-
-#define MOST_ROWS_LOOKED_AT 100
+#include "table/real.h"
+#include <math.h>
 
 static const MrNumberSpelling any_number = { .declared = TRUE };
 
@@ -28,7 +28,7 @@ mr_frame_usual_width (const MrSheetRow *rows, guint n_rows, guint *n_usual)
 {
   guint usual = 1, best_weight = 0;
   *n_usual = 0;
-  n_rows = MIN (n_rows, 2 * MOST_ROWS_LOOKED_AT);
+  n_rows = MIN (n_rows, MR_FRAME_ROWS);
   for (guint i = 0; i < n_rows; i++)
     {
       guint count = 0;
@@ -64,7 +64,7 @@ static gboolean
 is_typed_below (const MrSheetRow *rows, guint n_rows, guint column)
 {
   guint typed = 0;
-  for (guint i = 1; i < MIN (n_rows, MOST_ROWS_LOOKED_AT); i++)
+  for (guint i = 1; i < MIN (n_rows, MR_FRAME_ROWS); i++)
     {
       if (rows[i].n_cells != rows[0].n_cells || rows[i].cells[column].data == NULL)
         continue;
@@ -102,7 +102,7 @@ gboolean
 mr_frame_find_header (const MrSheetRow *rows, guint n_rows, const char *file, guint *header, GError **error)
 {
   guint n_usual, width = mr_frame_usual_width (rows, n_rows, &n_usual), most_filled = 1, first = 0;
-  for (guint i = 0; i < MIN (n_rows, MOST_ROWS_LOOKED_AT); i++)
+  for (guint i = 0; i < MIN (n_rows, MR_FRAME_ROWS); i++)
     if (rows[i].n_cells == width)
       most_filled = MAX (most_filled, rows[i].n_filled);
   while (first < n_rows && (rows[first].n_filled == 0 || is_comment (rows + first, n_rows - first, width)))
@@ -150,19 +150,43 @@ mr_frame_starts_with_units (const MrSheetRow *rows, guint n_rows)
   return FALSE;
 }
 
-gboolean
-mr_frame_ends_with_totals (const MrSheetRow *rows, guint n_rows)
+/* 0 for what is no number. */
+static double
+rough_value (MrCell cell, MrReading reading)
 {
-  if (n_rows < 2)
-    return FALSE;
+  char room[MR_RESPELLING_SIZE];
+  MrCell plain = cell.data != NULL ? mr_reading_respell (reading, &any_number, cell, room, NULL) : cell;
+  return plain.data != NULL ? mr_real_parse (plain) : 0;
+}
+
+static gboolean
+adds_up (const MrSheetRow *rows, guint n_rows, guint column, gboolean all_rows)
+{
+  for (MrReading reading = MR_READING_POINT; reading <= MR_READING_COMMA; reading++)
+    {
+      double total = rough_value (rows[n_rows - 1].cells[column], reading), sum = 0;
+      guint terms = 0;
+      for (guint i = 0; i + 1 < n_rows; i++)
+        {
+          double value = column < rows[i].n_cells ? rough_value (rows[i].cells[column], reading) : 0;
+          sum += value;
+          terms += value != 0;
+        }
+      if (terms >= 2 && sum != 0 && (all_rows ? fabs (total / sum - 1) < 1e-9 : total / sum > 1))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+has_totals_label (const MrSheetRow *rows, guint n_rows)
+{
   const MrSheetRow *last = &rows[n_rows - 1];
   guint label = 0, numbers = 0;
-  while (label < last->n_cells && last->cells[label].data == NULL)
+  while (last->cells[label].data == NULL)
     label++;
-  if (last->n_filled < 2 || last->cells[label].length < 3
-      || strchr ("tTsSgG", last->cells[label].data[0]) == NULL
-      || !matches ("^((grand |sub-?)?totals?|sum|summe|gesamt(summe|ergebnis)?|totale?|totaal):?$",
-                   last->cells[label]))
+  if (!matches ("^((grand |sub-?)?totals?|sum|summe|gesamt(summe|ergebnis)?|totale|totaal):?$",
+                last->cells[label]))
     return FALSE;
   for (guint i = label + 1; i < last->n_cells; i++)
     numbers += matches ("\\d", last->cells[i]) ? 1 : 0;
@@ -171,6 +195,25 @@ mr_frame_ends_with_totals (const MrSheetRow *rows, guint n_rows)
     if (label < rows[i].n_cells && mr_cell_same (rows[i].cells[label], last->cells[label]))
       return FALSE;
   return numbers > 0;
+}
+
+gboolean
+mr_frame_ends_with_totals (const MrSheetRow *rows, guint n_rows, gboolean all_rows)
+{
+  if (n_rows < 2 || rows[n_rows - 1].n_filled == 0)
+    return FALSE;
+  if (has_totals_label (rows, n_rows))
+    return TRUE;
+
+  /* Else it is the only row with an empty first cell, and all that it has are sums. */
+  const MrSheetRow *last = &rows[n_rows - 1];
+  for (guint i = 0; i < n_rows; i++)
+    if (rows[i].n_filled > 0 && (rows[i].cells[0].data == NULL) != (&rows[i] == last))
+      return FALSE;
+  for (guint column = 1; column < last->n_cells; column++)
+    if (last->cells[column].data != NULL && !adds_up (rows, n_rows, column, all_rows))
+      return FALSE;
+  return TRUE;
 }
 
 const char **

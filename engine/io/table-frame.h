@@ -6,6 +6,9 @@
 #include "table/cell.h"
 #include "table/error.h"
 
+/* How many rows at the top are looked at. */
+#define MR_FRAME_ROWS 200
+
 typedef struct
 {
   MrCell *cells;
@@ -25,8 +28,8 @@ gboolean mr_frame_find_header (const MrSheetRow *rows, guint n_rows, const char 
 /* Whether the first of the rows under a header gives units, not data. */
 gboolean mr_frame_starts_with_units (const MrSheetRow *rows, guint n_rows);
 
-/* Whether the last of the rows adds up the others. */
-gboolean mr_frame_ends_with_totals (const MrSheetRow *rows, guint n_rows);
+/* Whether the last of the rows adds up the others, which are `all_rows` of the table or only its end. */
+gboolean mr_frame_ends_with_totals (const MrSheetRow *rows, guint n_rows, gboolean all_rows);
 
 /* Names for a header's columns, all different. A column without one is called after its position, and flagged
  * in `unnamed`. */

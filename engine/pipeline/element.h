@@ -50,7 +50,8 @@ MrElement *mr_element_first (const MrElement *parent, const char *name);
 guint mr_element_count (const MrElement *parent, const char *name);
 
 /* Visits the children called `name`, or all but comments if it is NULL. `break` ends the visit. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define MR_FOR_EACH_CHILD(child, parent, name)                                                               \
   for (guint child##_next = 0, child##_once = 1; child##_once; child##_once = 0)                             \
-    for (MrElement * child; (child = mr_element_next (parent, name, &child##_next))                          \
-                            != NULL;) /* NOLINT(bugprone-macro-parentheses) */
+    for (MrElement * child; (child = mr_element_next (parent, name, &child##_next)) != NULL;)
+/* NOLINTEND(bugprone-macro-parentheses) */

@@ -44,7 +44,7 @@ refuse_reference (MrNode *node, const char *reference)
   const MrNode *named = find_node_of (node->graph, reference);
   g_autoptr (GPtrArray) candidates = g_ptr_array_new_with_free_func (g_free);
   for (guint i = 0; named != NULL && i < named->outputs->len; i++)
-    g_ptr_array_add (candidates, mr_port_reference (mr_node_output (named, i)));
+    g_ptr_array_add (candidates, g_strconcat (named->id, ".", mr_node_output (named, i)->name, NULL));
   for (guint i = 0; named == NULL && i < node->graph->nodes->len; i++)
     {
       const MrNode *other = g_ptr_array_index (node->graph->nodes, i);

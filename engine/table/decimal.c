@@ -51,11 +51,14 @@ mr_decimal_parse_long (MrCell cell)
 {
   MrDecimal number = { 0 };
   gboolean negative = cell.data[0] == '-';
-  for (gsize i = negative ? 1 : 0; i < cell.length; i++)
-    if (cell.data[i] == '.')
-      number.scale = (gint64) (cell.length - i - 1);
-    else
-      number.units = number.units * 10 + (cell.data[i] - '0');
+  for (gsize at = negative ? 1 : 0, count; at < cell.length; at += count)
+    {
+      if (cell.data[at] == '.')
+        number.scale = (gint64) (cell.length - ++at);
+      count = MAX (mr_count_digits (cell.data + at, MIN (cell.length - at, 8)), 1);
+      number.units =
+          number.units * (gint64) mr_powers_of_ten[count] + mr_digits_value (cell.data + at, count);
+    }
   if (negative)
     number.units = -number.units;
   return number;

@@ -18,18 +18,38 @@ extern const MrInt128 mr_powers_of_ten[MR_DECIMAL_DIGITS + 1];
 
 MrDecimal mr_decimal_parse_long (MrCell cell);
 
+/* Returns FALSE if there are more than 7 digits before the point or 8 after it. */
+static inline gboolean
+mr_decimal_parse_short (MrCell cell, gint64 *units, gint64 *scale)
+{
+  gsize negative = cell.data[0] == '-', length = cell.length - negative;
+  const char *digits = cell.data + negative;
+  /* A point is the only byte here without bit 4. */
+  guint64 stops =
+      (~mr_word_load (digits) | ~mr_word_load (mr_length_mask (MIN (length, 8)))) & MR_EACH_BYTE (0x10);
+  if (G_UNLIKELY (stops == 0))
+    return FALSE;
+  gsize whole = (gsize) __builtin_ctzll (stops) / 8, places = 0;
+  guint64 value = mr_digits_value (digits, whole);
+  if (whole < length)
+    {
+      places = length - whole - 1;
+      if (G_UNLIKELY (places > 8))
+        return FALSE;
+      value = value * (guint64) mr_powers_of_ten[places] + mr_digits_value (digits + whole + 1, places);
+    }
+  *units = (gint64) ((value ^ -negative) + negative);
+  *scale = (gint64) places;
+  return TRUE;
+}
+
 /* Reads a cell of an integer or decimal column. */
 static inline MrDecimal
 mr_decimal_parse (MrCell cell)
 {
-  gsize negative = cell.data[0] == '-', length = cell.length - negative;
-  const char *digits = cell.data + negative;
-  gsize whole = mr_count_digits (digits, length), scale = length - whole - (whole < length);
-  if (G_UNLIKELY (whole > 8 || scale > 8))
-    return mr_decimal_parse_long (cell);
-  gint64 units = (gint64) (mr_digits_value (digits, whole) * (guint64) mr_powers_of_ten[scale]
-                           + mr_digits_value (digits + whole + 1, scale));
-  return (MrDecimal){ negative ? -units : units, (gint64) scale };
+  gint64 units, scale;
+  return mr_decimal_parse_short (cell, &units, &scale) ? (MrDecimal){ units, scale }
+                                                       : mr_decimal_parse_long (cell);
 }
 
 /* Each returns FALSE if the result does not fit 128 bits. */

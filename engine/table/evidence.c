@@ -1,5 +1,7 @@
 #include "table/evidence.h"
 
+#define STRIDE 128
+
 MrCell
 mr_reading_respell (MrReading reading, const MrNumberSpelling *numbers, MrCell cell,
                     char room[MR_RESPELLING_SIZE], gboolean *short_year)
@@ -58,50 +60,89 @@ weigh_local (MrEvidence *evidence, const MrNumberSpelling *numbers, MrCell cell,
   return 0;
 }
 
-/* Whether a plain number with a point, like 1.500, could be a whole number with a thousands mark. */
-static inline gboolean
-may_group_thousands (MrCell cell)
+/* Plain spellings fit their readings without a try, and are only counted. */
+typedef struct
 {
-  return cell.length >= 5 && cell.length <= 8 && cell.data[cell.length - 4] == '.';
+  guint64 wholes, points, moments;
+  guint64 grouped; /* of the points: those like 1.500, which may be thousands */
+  guint shapes;
+} Plain;
+
+static inline gboolean
+may_group_thousands (MrCell number)
+{
+  gsize negative = number.data[0] == '-', length = number.length - negative;
+  return length - 5 < 3 && number.data[number.length - 4] == '.' && number.data[negative] != '0';
+}
+
+/* Counts cells that are all short whole numbers, which is the usual work of a run, without a branch on each.
+ */
+static gboolean
+count_wholes (Plain *plain, const MrCell *cells, guint count)
+{
+  MrBytes strays = { 0 };
+  guint values = 0, odd = 0;
+  for (guint row = 0; row < count; row++)
+    {
+      MrCell cell = mr_cell_or_empty (cells[row]);
+      gsize negative = cell.data[0] == '-', length = cell.length - negative;
+      const char *digits = cell.data + negative;
+      strays |= (MrBytes) (mr_bytes_load (digits) - '0' > 9) & mr_bytes_load (mr_length_mask (length & 15));
+      odd |= (cells[row].data != NULL) & ((length - 1 > 14) | ((digits[0] == '0') & (length > 1)));
+      values += cells[row].data != NULL;
+    }
+  if (odd != 0 || mr_bytes_any (strays))
+    return FALSE;
+  plain->wholes += values;
+  return TRUE;
+}
+
+static inline guint
+weigh (MrEvidence *evidence, Plain *plain, MrCell cell, const MrNumberSpelling *numbers)
+{
+  guint found = mr_shape_of (cell);
+  if (!(found & (MR_SHAPES_WHOLE | MR_SHAPE_POINT | MR_SHAPES_MOMENT)))
+    {
+      evidence->values++;
+      return found | (numbers != NULL ? weigh_local (evidence, numbers, cell, found) : 0);
+    }
+  plain->shapes |= found;
+  plain->wholes += (found & MR_SHAPES_WHOLE) != 0;
+  plain->points += found == MR_SHAPE_POINT;
+  plain->moments += (found & MR_SHAPES_MOMENT) != 0;
+  if (found != MR_SHAPE_POINT || !may_group_thousands (cell))
+    return found;
+  plain->grouped++;
+  return found | MR_FOUND_POINT_OR_THOUSANDS;
 }
 
 void
 mr_evidence_gather (MrEvidence *evidence, const MrCell *cells, guint count, const MrNumberSpelling *numbers)
 {
-  /* Plain spellings fit their readings without a try, and are only counted. */
-  guint64 values = 0, wholes = 0, points = 0, moments = 0;
-  guint plain_shapes = 0, found_so_far = evidence->found;
-  for (guint row = 0; row < count; row++)
+  Plain plain = { 0 };
+  guint known = evidence->found;
+  for (guint row = 0, stride = 1; row < count; stride = MIN (count - row, STRIDE))
     {
-      MrCell cell = cells[row];
-      if (cell.data == NULL)
-        continue;
-      guint found = mr_shape_of (cell), plain = found;
-      values++;
-      if (found & MR_SHAPES_WHOLE)
-        wholes++;
-      else if (found == MR_SHAPE_POINT && !may_group_thousands (cell))
-        points++;
-      else if (found & MR_SHAPES_MOMENT)
-        moments++;
-      else
+      guint after = row + stride;
+      if (known == MR_SHAPE_INTEGER && plain.wholes > 0 && count_wholes (&plain, cells + row, stride))
+        row = after;
+      for (; row < after; row++)
         {
-          plain = 0;
-          if (numbers != NULL)
-            found |= weigh_local (evidence, numbers, cell, found);
+          guint found = cells[row].data != NULL ? weigh (evidence, &plain, cells[row], numbers) : 0;
+          for (guint fresh = found & ~known; G_UNLIKELY (fresh != 0); fresh &= fresh - 1)
+            evidence->first_rows[__builtin_ctz (fresh)] = row;
+          known |= found;
         }
-      plain_shapes |= plain;
-      for (guint fresh = found & ~found_so_far; G_UNLIKELY (fresh != 0); fresh &= fresh - 1)
-        evidence->first_rows[__builtin_ctz (fresh)] = row;
-      found_so_far |= found;
     }
-  evidence->found = found_so_far;
-  evidence->values += values;
-  evidence->numbers += wholes + points;
-  note_fit (evidence, MR_READING_POINT, plain_shapes & MR_SHAPES_NUMBER, wholes + points);
-  note_fit (evidence, MR_READING_COMMA, plain_shapes & MR_SHAPES_WHOLE, wholes);
-  note_fit (evidence, MR_READING_DAY_FIRST, plain_shapes & MR_SHAPES_MOMENT, moments);
-  note_fit (evidence, MR_READING_MONTH_FIRST, plain_shapes & MR_SHAPES_MOMENT, moments);
+  evidence->found = known;
+  evidence->values += plain.wholes + plain.points + plain.moments;
+  evidence->numbers += plain.wholes + plain.points;
+  note_fit (evidence, MR_READING_POINT, plain.shapes & MR_SHAPES_NUMBER, plain.wholes + plain.points);
+  note_fit (evidence, MR_READING_COMMA,
+            (plain.shapes & MR_SHAPES_WHOLE) | (plain.grouped > 0 ? MR_SHAPE_INTEGER : 0),
+            plain.wholes + plain.grouped);
+  note_fit (evidence, MR_READING_DAY_FIRST, plain.shapes & MR_SHAPES_MOMENT, plain.moments);
+  note_fit (evidence, MR_READING_MONTH_FIRST, plain.shapes & MR_SHAPES_MOMENT, plain.moments);
 }
 
 void

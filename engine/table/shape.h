@@ -29,15 +29,19 @@ MrShape mr_shape_of_any (MrCell cell);
 static inline MrShape
 mr_shape_of (MrCell cell)
 {
-  gsize negative = cell.data[0] == '-' && cell.length > 0, length = cell.length - negative;
+  gsize negative = cell.data[0] == '-', length = cell.length - negative;
   const char *digits = cell.data + negative;
-  gsize whole = mr_count_digits (digits, length);
-  if (whole > 0 && length <= 15 && ((digits[0] != '0') | (whole == 1)))
+  if (length - 1 < 15)
     {
-      if (whole == length)
+      MrWords strays =
+          (MrWords) ((MrBytes) (mr_bytes_load (digits) - '0' > 9) & mr_bytes_load (mr_length_mask (length)));
+      guint64 low = GUINT64_FROM_LE (strays[0]), high = strays[1];
+      guint first_stray = (guint) __builtin_ctzll (low | G_GUINT64_CONSTANT (1) << 63);
+      gsize whole = first_stray / 8;
+      if ((low | high) == 0 && ((digits[0] != '0') | (length == 1)))
         return MR_SHAPE_INTEGER;
-      gsize scale = length - whole - 1;
-      if (digits[whole] == '.' && scale > 0 && mr_count_digits (digits + whole + 1, scale) == scale)
+      if ((low >> first_stray == 0xff) & (high == 0) & (digits[whole] == '.') & (whole + 1 < length)
+          & ((digits[0] != '0') | (whole == 1)))
         return MR_SHAPE_POINT;
     }
   return mr_shape_of_any (cell);

@@ -5,6 +5,24 @@
 
 #define MR_EACH_BYTE(byte) (G_GUINT64_CONSTANT (0x0101010101010101) * (guint8) (byte))
 
+/* The compiler's own vectors, which every processor has in some form. */
+typedef guint8 MrBytes __attribute__ ((vector_size (16)));
+typedef guint64 MrWords __attribute__ ((vector_size (16)));
+
+static inline MrBytes
+mr_bytes_load (const char *bytes)
+{
+  MrBytes loaded;
+  memcpy (&loaded, bytes, sizeof loaded);
+  return loaded;
+}
+
+static inline gboolean
+mr_bytes_any (MrBytes bytes)
+{
+  return (((MrWords) bytes)[0] | ((MrWords) bytes)[1]) != 0;
+}
+
 static inline guint64
 mr_word_load (const char *bytes)
 {

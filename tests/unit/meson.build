@@ -1,5 +1,11 @@
 # Each name stands for a GLib test program, NAME.c.
 unit_tests = [
+  'csv-scan',
+  'document',
+  'key-table',
+  'numbers',
+  'output-file',
+  'scheduler',
 ]
 
 foreach name : unit_tests

@@ -34,7 +34,16 @@ prepare_decimals (const MrMeasure *measure, const MrCell *cells, guint count, Mr
 {
   MrDecimal *numbers = mr_arena_array (arena, MrDecimal, count);
   for (guint row = 0; row < count; row++)
-    numbers[row] = cells[row].data != NULL ? mr_decimal_parse (cells[row]) : (MrDecimal){ 0, NO_VALUE };
+    {
+      gint64 units = 0, scale = NO_VALUE;
+      if (cells[row].data == NULL || G_LIKELY (mr_decimal_parse_short (cells[row], &units, &scale)))
+        {
+          numbers[row].units = units;
+          numbers[row].scale = scale;
+        }
+      else
+        numbers[row] = mr_decimal_parse_long (cells[row]);
+    }
   return numbers;
 }
 
@@ -45,28 +54,35 @@ total_of (const ExactSum *sum)
 }
 
 static gboolean
+add_at_other_scale (ExactSum *sum, const MrDecimal *number)
+{
+  MrDecimal total = total_of (sum);
+  if (sum->count_and_scale == 0)
+    total = *number;
+  else if (!mr_decimal_add (&total, *number))
+    return FALSE;
+  *sum = (ExactSum){ total.units, (sum->count_and_scale / 256 + 1) * 256 + (guint64) total.scale };
+  return TRUE;
+}
+
+static gboolean
 add_decimals (MrMeasure *measure, const MrMeasureInput *input)
 {
-  const MrDecimal *numbers = input->prepared;
-  for (guint row = 0; row < input->count; row++)
+  const MrMeasureInput rows = *input;
+  const MrDecimal *numbers = rows.prepared;
+  for (guint row = 0; row < rows.count; row++)
     {
-      ExactSum *sum = mr_measure_state (measure, input, row, sizeof *sum);
-      MrDecimal total = total_of (sum);
-      __int128 units;
-      if (G_LIKELY (numbers[row].scale == total.scale))
+      ExactSum *sum = mr_measure_state (measure, &rows, row, sizeof *sum);
+      if (G_LIKELY ((guint64) numbers[row].scale == sum->count_and_scale % 256))
         {
+          __int128 units;
           if (__builtin_add_overflow (sum->units, numbers[row].units, &units))
             return FALSE;
-          *sum = (ExactSum){ units, sum->count_and_scale + 256 };
+          sum->units = units;
+          sum->count_and_scale += 256;
         }
-      else if (numbers[row].scale != NO_VALUE)
-        {
-          if (sum->count_and_scale == 0)
-            total = numbers[row];
-          else if (!mr_decimal_add (&total, numbers[row]))
-            return FALSE;
-          *sum = (ExactSum){ total.units, (sum->count_and_scale / 256 + 1) * 256 + (guint64) total.scale };
-        }
+      else if (numbers[row].scale != NO_VALUE && !add_at_other_scale (sum, &numbers[row]))
+        return FALSE;
     }
   return TRUE;
 }
