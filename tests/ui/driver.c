@@ -134,6 +134,9 @@ tear_down (TestEditor *editor, gconstpointer data)
     gtk_window_destroy (GTK_WINDOW (editor->window));
   TEST_WAIT_UNTIL (editor->window == NULL);
   test_folder_free (editor->folder);
+
+  /* GTK leaks its query of a clipboard that another program owns, which would fail a later test's child. */
+  gdk_clipboard_set_content (gdk_display_get_clipboard (gdk_display_get_default ()), NULL);
 }
 
 void

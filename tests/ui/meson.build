@@ -30,7 +30,8 @@ endforeach
 xvfb_run = find_program('xvfb-run', required: false, disabler: true)
 driver = static_library('test-driver', 'driver.c', dependencies: [editor_dependencies, support_dep])
 
-foreach name : ['canvas', 'window']
+# GTK's own file chooser leaks, so only its test goes without the leak check.
+foreach name, environment : { 'canvas': {}, 'chooser': { 'LSAN_OPTIONS': 'detect_leaks=0' }, 'window': {} }
   test(name, xvfb_run,
     args: [
       '--auto-servernum',
@@ -38,7 +39,7 @@ foreach name : ['canvas', 'window']
       executable('test-' + name, name + '.c', link_with: driver, dependencies: [editor_dep, support_dep]),
     ],
     depends: millrace,
-    env: ui_environment,
+    env: ui_environment + environment,
     is_parallel: false, # xvfb-run's search for a free display races with another's
     protocol: 'tap',
     suite: 'ui',

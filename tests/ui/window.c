@@ -44,7 +44,7 @@ test_statistics_follow_selection (TestEditor *editor, gconstpointer data)
   mr_window_show_node (editor->window, "wide");
   g_assert_null (test_find_label (editor->window->statistics, "2894"));
 
-  MrJob *first = editor->window->job;
+  g_autoptr (MrJob) first = g_object_ref (editor->window->job);
   test_xdotool ("key F5");
   TEST_WAIT_UNTIL (editor->window->job != first && test_find_label (editor->window, "Finished"));
   g_assert_nonnull (test_find_label (editor->window->statistics, "wide"));
@@ -145,22 +145,6 @@ test_malformed_file (TestEditor *editor, gconstpointer data)
 }
 
 static void
-test_open_with_chooser (TestEditor *editor, gconstpointer data)
-{
-  test_click (test_find_label (editor->window, "Open a Pipeline"));
-  TEST_WAIT_UNTIL (test_find_other_window (editor->window));
-  test_focus (test_find_other_window (editor->window));
-  test_xdotool ("key ctrl+l");
-  test_xdotool ("type %s/flatten.millrace", editor->folder);
-
-  /* The chooser heeds Enter only once it has looked at the folder. */
-  while (test_find_other_window (editor->window))
-    test_xdotool ("key Return sleep 0.2");
-  TEST_WAIT_UNTIL (test_find_label (editor->window, "flatten.millrace"));
-  g_assert_cmpuint (mr_canvas_get_scene (editor->window->canvas)->n_nodes, ==, 3);
-}
-
-static void
 test_program (TestEditor *editor, gconstpointer data)
 {
   g_autofree char *path = g_build_filename (editor->folder, "flatten.millrace", NULL);
@@ -184,7 +168,6 @@ main (int argc, char **argv)
   test_editor_add ("/window/stop", test_stop);
   test_editor_add ("/window/closing-stops-run", test_closing_stops_run);
   test_editor_add ("/window/malformed-file", test_malformed_file);
-  test_editor_add ("/window/open-with-chooser", test_open_with_chooser);
   test_editor_add ("/window/program", test_program);
   return g_test_run ();
 }
