@@ -67,7 +67,7 @@ paint_ports (const MrPainter *painter, const MrSceneNode *node, MrScenePort *por
         continue;
       mr_draw_set_color (painter->cr, theme->dim_text);
       mr_draw_text (painter->cr, mr_paint_lay_out (painter, &ports[i].name, style),
-                    x + side * PORT_NAME_OFFSET, y - 1, side < 0, 1);
+                    x + side * PORT_NAME_OFFSET, y - 2, side < 0, 1);
     }
 }
 
