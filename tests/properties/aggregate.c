@@ -3,7 +3,7 @@
 
 typedef struct
 {
-  const char *key; /* its two cells, as CSV */
+  char *key; /* its two cells, as CSV */
   guint rows;
   GArray *amounts; /* gint64, in hundredths; nulls are left out */
 } Group;
@@ -12,20 +12,20 @@ static void
 group_free (gpointer data)
 {
   Group *group = data;
+  g_free (group->key);
   g_array_unref (group->amounts);
   g_free (group);
 }
 
-/* `key` is interned. */
 static Group *
 find_group (GPtrArray *groups, const char *key)
 {
   for (guint i = 0; i < groups->len; i++)
-    if (((Group *) groups->pdata[i])->key == key)
+    if (g_str_equal (((Group *) groups->pdata[i])->key, key))
       return groups->pdata[i];
 
   Group *group = g_new (Group, 1);
-  *group = (Group){ key, 0, g_array_new (FALSE, FALSE, sizeof (gint64)) };
+  *group = (Group){ g_strdup (key), 0, g_array_new (FALSE, FALSE, sizeof (gint64)) };
   g_ptr_array_add (groups, group);
   return group;
 }
@@ -51,7 +51,7 @@ draw_input (GRand *random, GPtrArray *groups)
     {
       const char *region = DRAW_FROM (random, regions);
       g_autofree char *key = g_strdup_printf ("%s,%u", region, draw (random, 0, spread));
-      Group *group = find_group (groups, g_intern_string (key));
+      Group *group = find_group (groups, key);
 
       group->rows++;
       g_string_append_printf (input, "r%u,%s,", row, key);
