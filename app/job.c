@@ -10,7 +10,7 @@ struct _MrJob
   MrGraph *graph;
   GCancellable *cancellable;
   MrJobState state;
-  MrProblem failure;
+
   gint64 started, ended;
   guint ticker;
 };
@@ -27,7 +27,7 @@ mr_job_finalize (GObject *object)
 
   mr_graph_free (self->graph);
   g_object_unref (self->cancellable);
-  g_free (self->failure.message);
+
   G_OBJECT_CLASS (mr_job_parent_class)->finalize (object);
 }
 
@@ -58,35 +58,6 @@ run_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancel
     g_task_return_error (task, error);
 }
 
-/* The window shows a problem's place apart from its message. */
-static const char *
-without_place (const char *message, const MrNode *node)
-{
-  g_autofree char *place = g_strdup_printf ("%s:%u: %s: ", node->graph->path, node->settings->line, node->id);
-
-  return g_str_has_prefix (message, place) ? message + strlen (place) : message;
-}
-
-static void
-record_failure (MrJob *self, const GError *error)
-{
-  const MrProblem *problem = mr_graph_first_error (self->graph);
-  const char *message = problem ? problem->message : error->message;
-
-  self->failure = problem ? *problem : (MrProblem){ .kind = MR_PROBLEM_INPUT };
-  for (guint i = 0; !problem && i < self->graph->nodes->len; i++)
-    {
-      const MrNode *node = self->graph->nodes->pdata[i];
-
-      if (!node->figures.failed)
-        continue;
-      self->failure.node = node;
-      self->failure.line = node->settings->line;
-      message = without_place (message, node);
-    }
-  self->failure.message = g_strdup (message);
-}
-
 static void
 finish (GObject *source, GAsyncResult *result, gpointer application)
 {
@@ -100,10 +71,7 @@ finish (GObject *source, GAsyncResult *result, gpointer application)
   else if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     self->state = MR_JOB_STOPPED;
   else
-    {
-      self->state = MR_JOB_FAILED;
-      record_failure (self, error);
-    }
+    self->state = MR_JOB_FAILED;
   g_signal_emit (self, ended_signal, 0);
   g_application_release (application);
 }
@@ -160,5 +128,5 @@ mr_job_get_graph (MrJob *self)
 const MrProblem *
 mr_job_get_failure (MrJob *self)
 {
-  return self->state == MR_JOB_FAILED ? &self->failure : NULL;
+  return self->state == MR_JOB_FAILED ? self->graph->failure : NULL;
 }

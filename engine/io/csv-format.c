@@ -39,7 +39,8 @@ append_cell (char *out, MrCell cell, char delimiter)
       done += sizeof bytes;
     }
   while (done < cell.length);
-  gboolean spaced = is_space (cell.data[0]) | is_space (cell.data[cell.length - (cell.length > 0)]);
+  /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): an empty cell still has its padding */
+  gboolean spaced = is_space (cell.data[0]) | is_space (cell.data[MAX (cell.length, 1) - 1]);
   if (G_UNLIKELY (mr_bytes_any (special) || (spaced && cell.length > 0)))
     return append_quoted (out, cell);
   return out + cell.length;

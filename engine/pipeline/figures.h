@@ -24,7 +24,7 @@ typedef struct
   _Atomic guint64 rows_in;
   _Atomic guint64 rows_out;
   _Atomic guint64 microseconds; /* summed over threads */
-  _Atomic gboolean failed;      /* the run's error is this node's */
-  MrLoadStatistics *load;       /* a flatten's, after a run that succeeded */
-  GPtrArray *notes;             /* sentences on what was guessed or skipped; filled by binding too */
+
+  MrLoadStatistics *load; /* a flatten's, after a run that succeeded */
+  GPtrArray *notes;       /* sentences on what was guessed or skipped; filled by binding too */
 } MrNodeFigures;

@@ -64,7 +64,8 @@ struct MrGraph
   GPtrArray *nodes;    /* MrNode; each after its inputs, except in a cycle */
   GPtrArray *problems; /* MrProblem */
   gboolean may_read_stdin;
-  _Atomic int progress; /* of a run, in thousandths */
+  const MrProblem *failure; /* why the run failed, unless it was cancelled */
+  _Atomic int progress;     /* of a run, in thousandths */
 
   /*< private >*/
   GHashTable *nodes_by_id;

@@ -16,6 +16,9 @@ struct MrResolver
 #define refuse(resolver, node, ...)                                                                          \
   mr_graph_add_problem ((resolver)->graph, node, MR_PROBLEM_PIPELINE, __VA_ARGS__)
 
+#define warn(resolver, node, ...)                                                                            \
+  mr_graph_add_problem ((resolver)->graph, node, MR_PROBLEM_WARNING, __VA_ARGS__)
+
 const MrPart mr_parameter_part = {
   "parameter",
   N_("Parameter"),
@@ -122,7 +125,7 @@ substitute (MrResolver *resolver, const char *text, gboolean *starts_given, GErr
   return g_string_free (g_steal_pointer (&result), FALSE);
 }
 
-static gboolean
+static void
 resolve_value (MrResolver *resolver, gboolean with_parameters, const MrSetting *setting,
                MrAttribute *attribute, GError **error)
 {
@@ -130,18 +133,15 @@ resolve_value (MrResolver *resolver, gboolean with_parameters, const MrSetting *
   char *value = with_parameters ? substitute (resolver, attribute->value, &starts_given, error)
                                 : g_strdup (attribute->value);
   if (value == NULL)
-    return FALSE;
+    return;
   g_free (attribute->value);
   attribute->value = value;
-  if (!mr_setting_validate (setting, value, error))
-    return FALSE;
-  if (setting->kind == MR_SETTING_PATH && !starts_given && !g_str_equal (value, "-")
-      && !g_path_is_absolute (value) && !g_str_equal (resolver->folder, "."))
+  if (mr_setting_validate (setting, value, error) && setting->kind == MR_SETTING_PATH && !starts_given
+      && !g_str_equal (value, "-") && !g_path_is_absolute (value) && !g_str_equal (resolver->folder, "."))
     {
       attribute->value = g_build_filename (resolver->folder, value, NULL);
       g_free (value);
     }
-  return TRUE;
 }
 
 static void
@@ -165,9 +165,9 @@ check_presence (MrResolver *resolver, MrNode *node, const MrElement *element, co
     refuse (resolver, node, element, setting->name,
             _("<%s> needs the setting “%s”."), element->name, setting->name);
   else if (present && !applies && mr_settings_text (element, setting->applies.setting) != NULL)
-    mr_node_warn (node, element, setting->name,
-                  _("“%s” has no effect unless “%s” is one of: %s."), setting->name,
-                     setting->applies.setting, setting->applies.values);
+    warn (resolver, node, element, setting->name,
+          _("“%s” has no effect unless “%s” is one of: %s."), setting->name, setting->applies.setting,
+             setting->applies.values);
 }
 
 void
@@ -185,9 +185,11 @@ mr_resolve_attributes (MrResolver *resolver, MrNode *node, MrElement *element, c
       g_autoptr (GError) error = NULL;
       if (setting == NULL)
         refuse_attribute (resolver, node, element, lists, attribute->name);
-      else if (!resolve_value (resolver, node != NULL && !g_str_equal (setting->name, "id"), setting,
-                               attribute, &error))
-        refuse (resolver, node, element, setting->name, "%s", error->message);
+      else
+        resolve_value (resolver, node != NULL && !g_str_equal (setting->name, "id"), setting, attribute,
+                       &error);
+      if (error != NULL)
+        refuse (resolver, node, element, attribute->name, "%s", error->message);
     }
   for (guint i = 0; i < G_N_ELEMENTS (lists); i++)
     for (const MrSetting *setting = lists[i]; setting != NULL && setting->name != NULL; setting++)
@@ -210,9 +212,9 @@ mr_resolve (MrResolver *resolver, MrNode *node, MrElement *element, const MrPart
         refuse (resolver, node, element, NULL,
                 _("<%s> needs at least one <%s>."), element->name, (*list)->name);
       else if (first != NULL && !applies)
-        mr_node_warn (node, first, NULL,
-                      _("“%s” has no effect unless “%s” is one of: %s."), first->name,
-                         (*list)->applies.setting, (*list)->applies.values);
+        warn (resolver, node, first, NULL,
+              _("“%s” has no effect unless “%s” is one of: %s."), first->name, (*list)->applies.setting,
+                 (*list)->applies.values);
     }
   MR_FOR_EACH_CHILD (child, element, NULL)
     {

@@ -105,3 +105,9 @@ mr_slicing_get (const MrSlicing *slicing, const MrPiece *piece, guint64 *first)
   *first = piece->index * slicing->per_piece;
   return (guint) MIN (slicing->total - *first, slicing->per_piece);
 }
+
+void
+mr_stage_add_input_bytes (MrStage *stage, guint64 bytes)
+{
+  stage->input_bytes += bytes;
+}

@@ -57,6 +57,9 @@ guint mr_stage_add_slot (MrStage *stage);
 /* Asks for pieces of this size. The smallest request wins. */
 void mr_stage_request_piece_bytes (MrStage *stage, gsize bytes);
 
+/* Tells how much a reader's stage reads, for the progress. */
+void mr_stage_add_input_bytes (MrStage *stage, guint64 bytes);
+
 /* Says that a step of this stage gives the port a batch, empty or not, for every piece. */
 void mr_stage_add_output (MrStage *stage, MrPort *port);
 

@@ -50,17 +50,13 @@ confirm_types (MrGraph *graph, const MrRunOptions *options, GCancellable *cancel
 }
 
 static gboolean
-refuse_problems (const MrGraph *graph, MrNode **failed, GError **error)
+refuse_problems (const MrGraph *graph, GError **error)
 {
   static const MrErrorCode codes[] = { [MR_PROBLEM_PIPELINE] = MR_ERROR_PIPELINE,
                                        [MR_PROBLEM_INPUT] = MR_ERROR_INPUT,
                                        [MR_PROBLEM_VALUE] = MR_ERROR_VALUE };
   const MrProblem *problem = mr_graph_first_error (graph);
-  if (problem == NULL)
-    return TRUE;
-  g_autofree char *message = mr_problem_format (problem, graph);
-  *failed = (MrNode *) problem->node;
-  return mr_fail (error, codes[problem->kind], "%s", message);
+  return problem == NULL || mr_fail (error, codes[problem->kind], "%s", problem->message);
 }
 
 static gboolean
@@ -69,7 +65,7 @@ attempt (MrGraph *graph, const MrRunOptions *options, GCancellable *cancellable,
 {
   reset_figures (graph);
   mr_graph_bind (graph, cancellable);
-  if (g_cancellable_set_error_if_cancelled (cancellable, error) || !refuse_problems (graph, failed, error))
+  if (g_cancellable_set_error_if_cancelled (cancellable, error) || !refuse_problems (graph, error))
     return FALSE;
 
   g_autoptr (MrPlan) plan = mr_plan_new (options);
@@ -86,14 +82,36 @@ attempt (MrGraph *graph, const MrRunOptions *options, GCancellable *cancellable,
          && mr_output_files_commit (plan->output_files, cancellable, error);
 }
 
+/* The graph's first error if that stopped the run, else one made of `fault`. */
+static void
+record_failure (MrGraph *graph, MrNode *failed, GError *fault)
+{
+  graph->failure = mr_graph_first_error (graph);
+  if (graph->failure == NULL)
+    {
+      MrProblem *problem = mr_arena_array0 (graph->arena, MrProblem, 1);
+      *problem = (MrProblem){ MR_PROBLEM_INPUT, failed,
+                              .message = mr_arena_own (graph->arena, g_utf8_make_valid (fault->message, -1),
+                                                       g_free) };
+      if (failed != NULL)
+        {
+          problem->element = failed->settings;
+          problem->line = failed->settings->line;
+        }
+      graph->failure = problem;
+    }
+  g_free (fault->message);
+  fault->message = graph->failure->line > 0 ? mr_problem_format (graph->failure, graph)
+                                            : g_strdup (graph->failure->message);
+}
+
 gboolean
 mr_run (MrGraph *graph, const MrRunOptions *options, GCancellable *cancellable, GError **error)
 {
   GError *fault = NULL;
   MrNode *failed = NULL;
   graph->running = TRUE;
-  gboolean done =
-      refuse_problems (graph, &failed, &fault) && attempt (graph, options, cancellable, &failed, &fault);
+  gboolean done = refuse_problems (graph, &fault) && attempt (graph, options, cancellable, &failed, &fault);
   gboolean may_be_a_wrong_guess =
       g_error_matches (fault, MR_ERROR, MR_ERROR_RETYPE) || g_error_matches (fault, MR_ERROR, MR_ERROR_VALUE);
   if (may_be_a_wrong_guess && !types_are_confirmed (graph))
@@ -103,17 +121,13 @@ mr_run (MrGraph *graph, const MrRunOptions *options, GCancellable *cancellable, 
       done = confirm_types (graph, options, cancellable, &failed, &fault)
              && attempt (graph, options, cancellable, &failed, &fault);
     }
-  if (done)
+  if (fault == NULL)
+    graph->progress = 1000;
+  else
     {
-      graph->progress = 1000;
-      return TRUE;
+      if (!g_error_matches (fault, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        record_failure (graph, failed, fault);
+      g_propagate_error (error, fault);
     }
-  if (failed != NULL && !g_error_matches (fault, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    {
-      failed->figures.failed = TRUE;
-      if (mr_graph_first_error (graph) == NULL)
-        g_prefix_error (&fault, "%s:%u: %s: ", graph->path, failed->settings->line, failed->id);
-    }
-  g_propagate_error (error, fault);
-  return FALSE;
+  return done;
 }

@@ -20,7 +20,7 @@ typedef struct
   GThreadPool *pool;
   GCancellable *cancellable;
   _Atomic int *progress;
-  guint stage_number;
+  double share, share_done; /* of the work: the stage's, and that of those before it */
   const MrStage *stage;
   guint64 n_pieces;
 
@@ -83,8 +83,9 @@ finish (Scheduler *scheduler, Task *task)
   while (scheduler->oldest < scheduler->next && task_of (scheduler, scheduler->oldest)->done)
     scheduler->oldest++;
   *scheduler->progress =
-      (int) (((guint64) scheduler->stage_number * 1000 + scheduler->oldest * 1000 / scheduler->n_pieces)
-             / scheduler->plan->stages->len);
+      (int) (1000
+             * (scheduler->share_done
+                + scheduler->share * (double) scheduler->oldest / (double) scheduler->n_pieces));
   issue_pieces (scheduler);
   if (scheduler->oldest == scheduler->next)
     g_cond_signal (&scheduler->stage_ended);
@@ -180,7 +181,7 @@ earlier_piece_first (gconstpointer a, gconstpointer b, gpointer user_data)
   return ((const Task *) a)->piece.index < ((const Task *) b)->piece.index ? -1 : 1;
 }
 
-static gboolean
+static void
 run_stage (Scheduler *scheduler, const MrStage *stage)
 {
   gsize piece_bytes = scheduler->plan->options.piece_bytes;
@@ -205,7 +206,36 @@ run_stage (Scheduler *scheduler, const MrStage *stage)
       if (!end->func (end->data, &scheduler->error))
         scheduler->failed_node = end->node;
     }
-  return scheduler->error == NULL;
+}
+
+/* Reading is most of the work, and goes by the bytes. How much the other stages have to do is not yet known.
+ */
+static double
+share_of_work (const MrStage *stage, guint64 all_bytes, guint n_other_stages)
+{
+  double reading = n_other_stages > 0 ? 0.7 : 1;
+  return stage->input_bytes > 0 ? reading * (double) stage->input_bytes / (double) all_bytes
+                                : (1 - reading) / MAX (n_other_stages, 1);
+}
+
+static void
+run_stages (Scheduler *scheduler)
+{
+  const GPtrArray *stages = scheduler->plan->stages;
+  guint64 all_bytes = 0;
+  guint n_other_stages = 0;
+  for (guint i = 0; i < stages->len; i++)
+    {
+      const MrStage *stage = g_ptr_array_index (stages, i);
+      all_bytes += stage->input_bytes;
+      n_other_stages += stage->input_bytes == 0;
+    }
+  for (guint i = 0; i < stages->len && scheduler->error == NULL; i++)
+    {
+      scheduler->share = share_of_work (g_ptr_array_index (stages, i), all_bytes, n_other_stages);
+      run_stage (scheduler, g_ptr_array_index (stages, i));
+      scheduler->share_done += scheduler->share;
+    }
 }
 
 gboolean
@@ -226,9 +256,7 @@ mr_schedule (MrPlan *plan, _Atomic int *progress, GCancellable *cancellable, MrN
   scheduler.pool = g_thread_pool_new (carry_piece, &scheduler, (int) plan->options.threads, FALSE, NULL);
   g_thread_pool_set_sort_function (scheduler.pool, earlier_piece_first, NULL);
 
-  while (scheduler.stage_number < plan->stages->len
-         && run_stage (&scheduler, g_ptr_array_index (plan->stages, scheduler.stage_number)))
-    scheduler.stage_number++;
+  run_stages (&scheduler);
 
   g_thread_pool_free (scheduler.pool, FALSE, TRUE);
   g_cond_clear (&scheduler.stage_ended);

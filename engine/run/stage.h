@@ -25,5 +25,6 @@ struct MrStage
   GArray *steps;
   GArray *ends;
   guint n_slots;
+  guint64 input_bytes;         /* of a reader's stage */
   gsize requested_piece_bytes; /* 0 if none was */
 };

@@ -79,9 +79,9 @@ mr_keys_build (const MrKeyPart *parts, guint n_parts, const MrBatch *batch, cons
 void
 mr_key_unpack (const MrKey *key, guint n_parts, MrCell *cells)
 {
-  MrCell bytes = mr_key_bytes (key);
+  const char *packed = mr_cell_or_empty (mr_key_bytes (key)).data;
   for (guint i = 0; i < n_parts; i++)
-    cells[i] = n_parts == 1 ? bytes : mr_unpack (&bytes.data);
+    cells[i] = n_parts == 1 ? mr_key_bytes (key) : mr_unpack (&packed);
 }
 
 char *

@@ -79,7 +79,7 @@ publish_statistics (gpointer data, GError **error)
   g_autofree guint64 *n_values = g_new (guint64, flatten->n_fields);
   for (guint32 id = 0; id < mr_key_table_size (output->combinations); id++)
     {
-      const char *packed = mr_key_bytes (mr_key_table_get (output->combinations, id)).data;
+      const char *packed = mr_cell_or_empty (mr_key_bytes (mr_key_table_get (output->combinations, id))).data;
       for (guint i = 0; i < flatten->n_fields; i++)
         n_values[i] = mr_unpack_number (&packed);
       mr_load_statistics_add (statistics, n_values, ((const guint64 *) output->keys.data)[id]);

@@ -178,7 +178,10 @@ add_stage (MrCsvSource *source, const guint *shown, MrPlan *plan)
                         .first_pieces = mr_arena_array (plan->arena, guint64, source->n_files),
                         .seen = mr_arena_array0 (plan->arena, MrEvidence, source->n_columns) };
   for (guint i = 0; i < source->n_files; i++)
-    source->files[i].layout.csv.dialect.portable = plan->options.portable_scanner;
+    {
+      source->files[i].layout.csv.dialect.portable = plan->options.portable_scanner;
+      mr_stage_add_input_bytes (stage, source->files[i].input.size);
+    }
   mr_stage_add_step (stage, source->node, MR_STEP_PARALLEL, read_ahead, reading);
   mr_stage_add_step (stage, source->node, MR_STEP_ORDERED, hand_on, reading);
   mr_stage_add_end (stage, source->node, end_reading, reading);

@@ -250,7 +250,7 @@ mr_csv_rows_rejects (const MrCsvRows *rows, guint64 line, const MrSchema *schema
 {
   MrBatch *batch = mr_batch_new (schema, rows->bad_rows != NULL ? rows->bad_rows->len : 0, arena);
   const char *counted = rows->text.scan.text;
-  for (guint i = 0; i < batch->n_rows; i++)
+  for (guint i = 0; rows->bad_rows != NULL && i < batch->n_rows; i++)
     {
       const MrBadRow *bad = &g_array_index (rows->bad_rows, MrBadRow, i);
       MrCell raw = mr_csv_raw (&rows->text, bad->first, bad->after);
