@@ -18,16 +18,8 @@ editor_dependencies = [
 
 editor_sources = files(
   'application.c',
-  'canvas/canvas-input.c',
-  'canvas/canvas-view.c',
-  'canvas/canvas.c',
-  'canvas/icons.c',
-  'canvas/paint-node.c',
-  'canvas/paint.c',
-  'canvas/scene-figures.c',
-  'canvas/scene.c',
-  'canvas/theme.c',
   'dialogs.c',
+  'documents/opening.c',
   'job.c',
   'pipeline.c',
   'problems-page.c',
@@ -37,6 +29,10 @@ editor_sources = files(
   'window-run.c',
   'window.c',
 )
+
+subdir('canvas')
+subdir('edit')
+subdir('properties')
 
 editor = static_library('millrace-editor',
   editor_sources,

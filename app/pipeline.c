@@ -1,20 +1,33 @@
 #include "pipeline.h"
 
+#include "edit/history.h"
+#include "edit/paths.h"
 #include "nodes/kinds.h"
 #include "pipeline/document.h"
 
 struct _MrPipeline
 {
   GObject parent_instance;
-  char *path;
+  char *path; /* an untitled one's lies in the current folder */
+  gboolean untitled;
+  MrHistory *history;
+  char *saved_text;
   MrElement *document;
   MrGraph *graph;
+  MrGraph *checked; /* NULL until the first check ends */
   GCancellable *checking;
 };
 
 G_DEFINE_FINAL_TYPE (MrPipeline, mr_pipeline, G_TYPE_OBJECT)
 
-static guint checked_signal;
+enum
+{
+  CHANGED,
+  CHECKED,
+  SAVED,
+  N_SIGNALS
+};
+static guint signals[N_SIGNALS];
 
 static void
 mr_pipeline_finalize (GObject *object)
@@ -22,8 +35,11 @@ mr_pipeline_finalize (GObject *object)
   MrPipeline *self = MR_PIPELINE (object);
 
   g_clear_object (&self->checking);
-  g_clear_pointer (&self->graph, mr_graph_free);
-  g_clear_pointer (&self->document, mr_element_free);
+  mr_graph_free (self->checked);
+  mr_graph_free (self->graph);
+  mr_element_free (self->document);
+  mr_history_free (self->history);
+  g_free (self->saved_text);
   g_free (self->path);
   G_OBJECT_CLASS (mr_pipeline_parent_class)->finalize (object);
 }
@@ -31,9 +47,12 @@ mr_pipeline_finalize (GObject *object)
 static void
 mr_pipeline_class_init (MrPipelineClass *class)
 {
+  static const char *const names[] = { "changed", "checked", "saved" };
+
   G_OBJECT_CLASS (class)->finalize = mr_pipeline_finalize;
-  checked_signal =
-      g_signal_new ("checked", MR_TYPE_PIPELINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  for (guint i = 0; i < N_SIGNALS; i++)
+    signals[i] =
+        g_signal_new (names[i], MR_TYPE_PIPELINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void
@@ -41,68 +60,73 @@ mr_pipeline_init (MrPipeline *self)
 {
 }
 
-static MrGraph *
-build_graph (const MrElement *document, const char *path)
+static MrElement *
+parse (const char *text)
 {
-  return mr_graph_new (document, path, mr_kinds, NULL);
+  g_autoptr (GError) error = NULL;
+  MrElement *document = mr_document_parse (text, strlen (text), "", &error);
+
+  g_assert_no_error (error);
+  return document;
 }
 
-static void
-open_in_thread (GTask *task, gpointer source, gpointer file, GCancellable *cancellable)
+MrGraph *
+mr_pipeline_build_graph (MrPipeline *self)
 {
-  g_autoptr (MrPipeline) self = g_object_new (MR_TYPE_PIPELINE, NULL);
-  GError *error = NULL;
-
-  self->path = g_file_get_path (file);
-  if (self->path)
-    self->document = mr_document_load (self->path, &error);
-  else
-    mr_fail (&error, MR_ERROR_INPUT, _("Only local files can be opened. Copy it to this computer first."));
-
-  if (!self->document)
-    {
-      g_task_return_error (task, error);
-      return;
-    }
-  self->graph = mr_pipeline_build_graph (self);
-  g_task_return_pointer (task, g_steal_pointer (&self), g_object_unref);
-}
-
-void
-mr_pipeline_open_async (GFile *file, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data)
-{
-  g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, data);
-
-  g_task_set_task_data (task, g_object_ref (file), g_object_unref);
-  g_task_run_in_thread (task, open_in_thread);
+  return mr_graph_new (self->document, self->path, mr_kinds, NULL);
 }
 
 MrPipeline *
-mr_pipeline_open_finish (GAsyncResult *result, GError **error)
+mr_pipeline_new (MrElement *document, const char *path)
 {
-  return g_task_propagate_pointer (G_TASK (result), error);
+  MrPipeline *self = g_object_new (MR_TYPE_PIPELINE, NULL);
+
+  self->untitled = !path;
+  self->path = g_canonicalize_filename (path ? path : _("Untitled"), NULL);
+  self->document = document ? document : mr_document_new ();
+  self->saved_text = mr_document_format (self->document);
+  self->history = mr_history_new (self->saved_text);
+  self->graph = mr_pipeline_build_graph (self);
+  return self;
 }
 
 static void
-check_in_thread (GTask *task, gpointer source, gpointer document, GCancellable *cancellable)
+bind_in_thread (GTask *task, gpointer source, gpointer edit, GCancellable *cancellable)
 {
-  MrGraph *graph = build_graph (document, MR_PIPELINE (source)->path);
+  MrGraph *graph = mr_edit_take_graph (edit);
 
   mr_graph_bind (graph, cancellable);
   g_task_return_pointer (task, graph, (GDestroyNotify) mr_graph_free);
+}
+
+void
+mr_pipeline_try_async (MrPipeline *self, MrEdit *edit, GCancellable *cancellable,
+                       GAsyncReadyCallback callback, gpointer data)
+{
+  g_autoptr (GTask) task = g_task_new (self, cancellable, callback, data);
+
+  g_task_set_task_data (task, edit, (GDestroyNotify) mr_edit_free);
+  g_task_run_in_thread (task, bind_in_thread);
+}
+
+MrGraph *
+mr_pipeline_try_finish (GAsyncResult *result)
+{
+  return g_task_propagate_pointer (G_TASK (result), NULL);
 }
 
 static void
 finish_check (GObject *source, GAsyncResult *result, gpointer data)
 {
   MrPipeline *self = MR_PIPELINE (source);
-  MrGraph *graph = g_task_propagate_pointer (G_TASK (result), NULL);
+  MrGraph *graph = mr_pipeline_try_finish (result);
 
   if (!graph)
     return;
-  mr_graph_free (self->graph);
-  self->graph = graph;
-  g_signal_emit (self, checked_signal, 0);
+  g_autoptr (MrGraph) old = self->checked;
+  self->checked = graph;
+  g_clear_object (&self->checking);
+  g_signal_emit (self, signals[CHECKED], 0);
 }
 
 void
@@ -111,16 +135,145 @@ mr_pipeline_check (MrPipeline *self)
   g_cancellable_cancel (self->checking);
   g_clear_object (&self->checking);
   self->checking = g_cancellable_new ();
+  mr_pipeline_try_async (self, mr_pipeline_begin_edit (self), self->checking, finish_check, NULL);
+}
 
-  g_autoptr (GTask) task = g_task_new (self, self->checking, finish_check, NULL);
-  g_task_set_task_data (task, mr_element_copy (self->document), (GDestroyNotify) mr_element_free);
-  g_task_run_in_thread (task, check_in_thread);
+/* The tree is parsed from the text, so that problems give the lines that a saved file would have. */
+static void
+follow_history (MrPipeline *self)
+{
+  g_autoptr (MrElement) old_document = self->document;
+  g_autoptr (MrGraph) old_graph = self->graph;
+
+  self->document = parse (mr_history_get_text (self->history));
+  self->graph = mr_pipeline_build_graph (self);
+  mr_pipeline_check (self);
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+MrEdit *
+mr_pipeline_begin_edit (MrPipeline *self)
+{
+  return mr_edit_new (self->document, self->path);
+}
+
+static void
+record (MrPipeline *self, const MrElement *document, const char *description)
+{
+  g_autofree char *text = mr_document_format (document);
+
+  if (mr_history_record (self->history, text, description))
+    follow_history (self);
+}
+
+void
+mr_pipeline_commit (MrPipeline *self, MrEdit *edit, const char *description)
+{
+  g_autoptr (MrEdit) owned = edit;
+  g_autofree char *text = mr_document_format (mr_edit_root (owned)->parent);
+
+  /* Finishing an edit that did nothing would still add places. */
+  if (!g_str_equal (text, mr_pipeline_get_text (self)))
+    record (self, mr_edit_finish (owned), description);
+}
+
+void
+mr_pipeline_replace (MrPipeline *self, MrElement *document, const char *description)
+{
+  g_autoptr (MrElement) owned = document;
+
+  record (self, owned, description);
+}
+
+const char *
+mr_pipeline_get_undo (MrPipeline *self)
+{
+  return mr_history_get_undo (self->history);
+}
+
+const char *
+mr_pipeline_get_redo (MrPipeline *self)
+{
+  return mr_history_get_redo (self->history);
+}
+
+void
+mr_pipeline_undo (MrPipeline *self)
+{
+  if (mr_history_undo (self->history))
+    follow_history (self);
+}
+
+void
+mr_pipeline_redo (MrPipeline *self)
+{
+  if (mr_history_redo (self->history))
+    follow_history (self);
+}
+
+gboolean
+mr_pipeline_is_modified (MrPipeline *self)
+{
+  return g_strcmp0 (self->saved_text, mr_pipeline_get_text (self)) != 0;
+}
+
+void
+mr_pipeline_set_saved_text (MrPipeline *self, const char *text)
+{
+  g_autofree char *old = self->saved_text;
+
+  self->saved_text = g_strdup (text);
+  g_signal_emit (self, signals[SAVED], 0);
+}
+
+typedef struct
+{
+  MrPipeline *pipeline;
+  const char *path;
+} Move;
+
+static char *
+move_text (const char *text, gpointer data)
+{
+  const Move *move = data;
+  g_autoptr (MrElement) document = parse (text);
+  g_autofree char *from = mr_pipeline_dup_folder (move->pipeline);
+  g_autofree char *to = g_path_get_dirname (move->path);
+
+  mr_paths_rebase (mr_document_root (document), from, to);
+  if (move->pipeline->untitled)
+    mr_paths_shorten (mr_document_root (document), to);
+  return mr_document_format (document);
+}
+
+char *
+mr_pipeline_text_at (MrPipeline *self, const char *path)
+{
+  return move_text (mr_pipeline_get_text (self), &(Move){ self, path });
+}
+
+void
+mr_pipeline_set_path (MrPipeline *self, const char *path)
+{
+  if (g_strcmp0 (path, mr_pipeline_get_path (self)) == 0)
+    return;
+  mr_history_rewrite (self->history, move_text, &(Move){ self, path });
+  g_free (self->path);
+  self->path = g_strdup (path);
+  self->untitled = FALSE;
+  follow_history (self);
 }
 
 const char *
 mr_pipeline_get_path (MrPipeline *self)
 {
-  return self->path;
+  return self->untitled ? NULL : self->path;
+}
+
+char *
+mr_pipeline_dup_folder (MrPipeline *self)
+{
+  return g_path_get_dirname (self->path);
 }
 
 const MrElement *
@@ -129,16 +282,28 @@ mr_pipeline_get_document (MrPipeline *self)
   return self->document;
 }
 
+const char *
+mr_pipeline_get_text (MrPipeline *self)
+{
+  return mr_history_get_text (self->history);
+}
+
 const MrGraph *
 mr_pipeline_get_graph (MrPipeline *self)
 {
   return self->graph;
 }
 
-MrGraph *
-mr_pipeline_build_graph (MrPipeline *self)
+const MrGraph *
+mr_pipeline_get_checked_graph (MrPipeline *self)
 {
-  return build_graph (self->document, self->path);
+  return self->checked ? self->checked : self->graph;
+}
+
+gboolean
+mr_pipeline_is_checked (MrPipeline *self)
+{
+  return self->checked && !self->checking;
 }
 
 const char *

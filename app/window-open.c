@@ -1,5 +1,6 @@
 /* Opening a pipeline in a window. */
 #include "dialogs.h"
+#include "documents/opening.h"
 #include "window-private.h"
 
 static char *

@@ -6,7 +6,7 @@ G_DEFINE_FINAL_TYPE (MrWindow, mr_window, ADW_TYPE_APPLICATION_WINDOW)
 static const MrGraph *
 best_informed_graph (MrWindow *self)
 {
-  const MrGraph *checked = mr_pipeline_get_graph (self->pipeline);
+  const MrGraph *checked = mr_pipeline_get_checked_graph (self->pipeline);
   const MrProblem *failure = self->job ? mr_job_get_failure (self->job) : NULL;
   gboolean succeeded = self->job && mr_job_get_state (self->job) == MR_JOB_SUCCEEDED;
   gboolean refused = failure && failure->kind == MR_PROBLEM_PIPELINE && mr_graph_first_error (checked);
@@ -43,7 +43,7 @@ mr_window_show_problems (MrWindow *self)
 void
 mr_window_show_graph (MrWindow *self)
 {
-  const MrGraph *graph = mr_pipeline_get_graph (self->pipeline);
+  const MrGraph *graph = mr_pipeline_get_checked_graph (self->pipeline);
 
   mr_canvas_set_scene (self->canvas, mr_scene_new (graph, mr_pipeline_get_document (self->pipeline)));
   mr_window_show_problems (self);

@@ -31,7 +31,21 @@ xvfb_run = find_program('xvfb-run', required: false, disabler: true)
 driver = static_library('test-driver', 'driver.c', dependencies: [editor_dependencies, support_dep])
 
 # GTK's own file chooser leaks, so only its test goes without the leak check.
-foreach name, environment : { 'canvas': {}, 'chooser': { 'LSAN_OPTIONS': 'detect_leaks=0' }, 'window': {} }
+window_tests = {
+  'canvas': {},
+  'chooser': { 'LSAN_OPTIONS': 'detect_leaks=0' },
+  'documents': {},
+  'editing': {},
+  'from-scratch': { 'LSAN_OPTIONS': 'detect_leaks=0' },
+  'properties': {},
+  'reader-properties': {},
+  'window': {},
+  'wiring': {},
+}
+foreach name, environment : window_tests
+  if not import('fs').exists(name + '.c')
+    continue
+  endif
   test(name, xvfb_run,
     args: [
       '--auto-servernum',

@@ -1,0 +1,11 @@
+editor_sources += files(
+  'canvas-input.c',
+  'canvas-view.c',
+  'canvas.c',
+  'icons.c',
+  'paint-node.c',
+  'paint.c',
+  'scene-figures.c',
+  'scene.c',
+  'theme.c',
+)

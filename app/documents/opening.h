@@ -1,0 +1,9 @@
+/* Reads a pipeline file on another thread. */
+#pragma once
+
+#include "pipeline.h"
+
+/* Reads no input of the pipeline: see mr_pipeline_check(). */
+void mr_pipeline_open_async (GFile *file, GCancellable *cancellable, GAsyncReadyCallback callback,
+                             gpointer data);
+MrPipeline *mr_pipeline_open_finish (GAsyncResult *result, GError **error);

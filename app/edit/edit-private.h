@@ -1,0 +1,33 @@
+#pragma once
+
+#include "edit/edit.h"
+
+struct MrEdit
+{
+  MrElement *document;
+  char *path;
+  char *folder;
+  MrGraph *graph;          /* NULL while out of date */
+  MrArena *arena;          /* for the ids that are returned */
+  GHashTable *auto_places; /* the id of each node that had no <place>, to its MrBox */
+  GHashTable *unwired;     /* the ids of splitters that lost a wire */
+};
+
+/* `wanted` if it is free, else that with a number. */
+const char *mr_edit_free_id (MrEdit *edit, const char *wanted);
+
+/* Takes the element, and puts it after the other nodes. */
+MrElement *mr_edit_append_node (MrEdit *edit, MrElement *element);
+
+/* Each gives NULL if there is none. */
+MrElement *mr_edit_find_note (MrEdit *edit, guint index);
+MrElement *mr_edit_find_place (MrEdit *edit, const char *id);
+
+/* Gives the word of `from` that is to stand for `port`: NULL to leave it, or "" to drop the wire. */
+typedef char *(*MrRelink) (const MrPort *port, gpointer data);
+
+/* Rewrites the `from` of each node of `old` that the tree still has. */
+void mr_edit_relink (MrEdit *edit, const MrGraph *old, MrRelink relink, gpointer data);
+
+/* Removes the splitter's unwired outputs, down to two. */
+void mr_edit_drop_unwired_outputs (MrEdit *edit, const char *id);

@@ -1,0 +1,85 @@
+/* One change to a pipeline, made on a copy of its tree. mr_pipeline_commit() makes it a step to undo.
+ * Nodes are named by id, outputs by index, and inputs by their index in MrNode.inputs. It knows no widget. */
+#pragma once
+
+#include "report/layout.h"
+
+typedef struct MrEdit MrEdit;
+
+/* `path` is where the document is, or would be, saved. */
+MrEdit *mr_edit_new (const MrElement *document, const char *path);
+void mr_edit_free (MrEdit *edit);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (MrEdit, mr_edit_free)
+
+/* The <pipeline>, for the caller to change at will. */
+MrElement *mr_edit_root (MrEdit *edit);
+
+/* An unbound graph of the tree as it is now. Lasts until the next change. */
+const MrGraph *mr_edit_graph (MrEdit *edit);
+
+/* The same for the caller to keep. */
+MrGraph *mr_edit_take_graph (MrEdit *edit);
+
+/* The tree, once splitters have lost the outputs that the edit left unwired, and nodes that had been laid out
+ * automatically have been given their places. */
+const MrElement *mr_edit_finish (MrEdit *edit);
+
+/* The element of a node under a <pipeline>, or NULL. */
+MrElement *mr_find_node_element (const MrElement *root, const char *id);
+
+/* Nodes. Each that adds one returns its id, which lasts as long as the edit. Positions are top left corners.
+ */
+
+const char *mr_edit_add_node (MrEdit *edit, const MrKind *kind, double x, double y);
+const char *mr_edit_add_reader (MrEdit *edit, const char *file, double x, double y);
+
+/* What a deleted node fed gets the node's first input instead. */
+void mr_edit_delete (MrEdit *edit, const char *const *ids);
+
+/* Takes `replacement`, which may have another id. `outputs` gives for each old output its new index, or -1 if
+ * it is gone; NULL keeps the indexes. Wires follow. */
+void mr_edit_replace_node (MrEdit *edit, const char *id, MrElement *replacement, const int *outputs);
+
+/* Wires. */
+
+/* Whether the node takes one more wire on a port of its own: a splitter's output, or a merge's input. */
+gboolean mr_node_can_add_output (const MrNode *node);
+gboolean mr_node_can_add_input (const MrNode *node);
+
+/* False for a cycle, and for a port that neither exists nor can be added. */
+gboolean mr_can_connect (const MrNode *from, guint output, const MrNode *to, guint input);
+
+/* An index one past the last adds a port. A wire that `input` had is replaced. A writer with no path gets one
+ * beside its reader's file. Returns FALSE, and changes nothing, unless mr_can_connect(). */
+gboolean mr_edit_connect (MrEdit *edit, const char *from, guint output, const char *to, guint input);
+void mr_edit_disconnect (MrEdit *edit, const char *to, guint input);
+
+/* Whether the node has no wires, and both an input and an output. */
+gboolean mr_node_can_be_inserted (const MrNode *node);
+
+/* Leads the wire that ends at `to` through the node. */
+gboolean mr_edit_insert (MrEdit *edit, const char *id, const char *to, guint input);
+
+/* Layout. Notes are named by their index among the notes. */
+
+void mr_edit_place (MrEdit *edit, const char *id, double x, double y);
+void mr_edit_arrange (MrEdit *edit);
+guint mr_edit_add_note (MrEdit *edit, const MrBox *box, const char *text);
+
+/* A NULL `box` or `text` stays as it is. */
+void mr_edit_set_note (MrEdit *edit, guint note, const MrBox *box, const char *text);
+void mr_edit_delete_note (MrEdit *edit, guint note);
+
+/* The clipboard. */
+
+/* A pipeline file of these nodes and notes, with the parameters that they use and with absolute paths. */
+char *mr_edit_copy (MrEdit *edit, const char *const *ids, const guint *notes, guint n_notes);
+
+typedef struct
+{
+  double x, y;           /* of the top left corner of all that is pasted */
+  gboolean keep_sources; /* wires from nodes that were not copied stay, as they should in a duplicate */
+} MrPasting;
+
+/* Adds a pipeline file's nodes under free ids, which it returns, and its notes after the others. */
+GStrv mr_edit_paste (MrEdit *edit, const char *xml, const MrPasting *pasting, GError **error);

@@ -1,0 +1,14 @@
+/* The dialogs that set a node or the pipeline's parameters. OK is one step to undo, and Cancel changes
+ * nothing. */
+#pragma once
+
+#include "pipeline.h"
+#include <gtk/gtk.h>
+
+/* With a `problem`, which is not kept, it shows the setting at fault. It lights wires up by activating
+ * "win.highlight-wires" on `parent` with "(sbu)": a node's id or "" for none, whether an output is meant, and
+ * the port's index. */
+void mr_properties_edit_node (GtkWindow *parent, MrPipeline *pipeline, const char *id,
+                              const MrProblem *problem);
+
+void mr_properties_edit_parameters (GtkWindow *parent, MrPipeline *pipeline);
