@@ -5,6 +5,7 @@
 struct _MrCanvas
 {
   GtkWidget parent_instance;
+  MrPipeline *pipeline;
   MrScene *scene;
   PangoContext *text_context;
 

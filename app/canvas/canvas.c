@@ -121,6 +121,7 @@ mr_canvas_dispose (GObject *object)
   mr_canvas_set_adjustment (self, GTK_ORIENTATION_VERTICAL, NULL);
   g_clear_pointer (&self->scene, mr_scene_free);
   g_clear_object (&self->text_context);
+  g_clear_object (&self->pipeline);
   G_OBJECT_CLASS (mr_canvas_parent_class)->dispose (object);
 }
 
@@ -147,6 +148,8 @@ mr_canvas_class_init (MrCanvasClass *class)
   g_object_class_override_property (object_class, PROPERTY_VSCROLL_POLICY, "vscroll-policy");
   selection_changed_signal = g_signal_new ("selection-changed", MR_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL,
                                            NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("node-activated", MR_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_STRING);
 }
 
 static void

@@ -1,8 +1,26 @@
-/* A view of a scene, as large as its viewport, that pans, zooms and selects.
- * Emits "selection-changed", and notifies "zoom". */
+/* The view in which a pipeline is drawn and edited. It is as large as its viewport, and belongs in a
+ * GtkScrolledWindow.
+ *
+ * Emits "selection-changed", and "node-activated" with the id of a node whose properties are wanted. Notifies
+ * "zoom". A pipeline file that is dropped on it activates "win.open-file" with its path.
+ *
+ * Its keys work only while it has the focus. Its actions are found with gtk_widget_activate_action():
+ *
+ *   canvas.add-node      Insert, or type a name     canvas.cut, copy, paste   Ctrl+X, Ctrl+C, Ctrl+V
+ *   canvas.add-note      Ctrl+Shift+N               canvas.duplicate          Ctrl+D
+ *   canvas.activate      Enter                      canvas.delete             Delete, Backspace
+ *   canvas.connect       Ctrl+K                     canvas.select-all         Ctrl+A
+ *   canvas.disconnect    Ctrl+Shift+K               canvas.select-none        Escape
+ *   canvas.select-wire   Ctrl+J                     canvas.arrange            Ctrl+L
+ *   canvas.menu          Menu, Shift+F10            canvas.align (s)          left, top, right or bottom
+ *
+ * Arrows move the selection, Shift+arrows extend it, Ctrl+arrows move what is selected, Ctrl+Shift+arrows
+ * resize a note, and Alt+arrows pan. Its menu also offers "win.zoom-fit" and "win.export-picture".
+ */
 #pragma once
 
 #include "canvas/scene.h"
+#include "pipeline.h"
 
 #include <gtk/gtk.h>
 
@@ -10,6 +28,28 @@
 
 #define MR_TYPE_CANVAS (mr_canvas_get_type ())
 G_DECLARE_FINAL_TYPE (MrCanvas, mr_canvas, MR, CANVAS, GtkWidget)
+
+/* The canvas follows the pipeline's changes, and keeps its view, its selection and the problems shown.
+ * Another pipeline, which may be NULL, starts afresh and is zoomed to fit. */
+void mr_canvas_set_pipeline (MrCanvas *self, MrPipeline *pipeline);
+
+/* Shows on each node the gravest of its problems (MrProblem). A run's failure belongs among them. */
+void mr_canvas_show_problems (MrCanvas *self, const GPtrArray *problems);
+
+/* Shows the rows and times of a run, which may be going on, or none if it is NULL. Keeps nothing of the run,
+ * and shows the figures through edits until it is called again. */
+void mr_canvas_show_run (MrCanvas *self, const MrGraph *run);
+
+/* Lights up the wires on one port of a node, or none if `id` is NULL. */
+void mr_canvas_highlight_wires (MrCanvas *self, const char *id, gboolean is_output, guint index);
+
+/* Adds a reader for each GFile, as dropping them does. */
+void mr_canvas_add_files (MrCanvas *self, GSList *files);
+
+/* Writes a picture of the whole pipeline, atomically. The suffix of `path` is .png, .svg or .pdf. */
+void mr_canvas_export_async (MrCanvas *self, const char *path, GCancellable *cancellable,
+                             GAsyncReadyCallback callback, gpointer data);
+gboolean mr_canvas_export_finish (MrCanvas *self, GAsyncResult *result, GError **error);
 
 /* Takes the scene. The view stays where it is, and nodes stay selected. */
 void mr_canvas_set_scene (MrCanvas *self, MrScene *scene);

@@ -1,0 +1,10 @@
+/* A searchable list of the node kinds, as a sidebar. Dragging a row to the canvas adds a node there, and
+ * activating a row adds one that is wired to the selection. Grabbing its focus starts a search. */
+#pragma once
+
+#include "canvas/canvas.h"
+
+#define MR_TYPE_PALETTE (mr_palette_get_type ())
+G_DECLARE_FINAL_TYPE (MrPalette, mr_palette, MR, PALETTE, GtkWidget)
+
+void mr_palette_set_canvas (MrPalette *self, MrCanvas *canvas);
