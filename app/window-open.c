@@ -66,7 +66,7 @@ mr_window_open (MrWindow *self, GFile *file)
 }
 
 static void
-open_chosen (GtkWindow *window, GFile *file)
+open_chosen (GFile *file, gpointer window)
 {
   mr_window_open (MR_WINDOW (window), file);
 }
