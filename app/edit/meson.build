@@ -1,1 +1,19 @@
-editor_sources += files('clipboard.c', 'edit.c', 'history.c', 'layout.c', 'nodes.c', 'paths.c', 'wires.c')
+# Without GTK, so that it is tested without a display.
+editing = static_library('millrace-editing',
+  'clipboard.c',
+  'edit.c',
+  'history.c',
+  'layout.c',
+  'nodes.c',
+  'paths.c',
+  'wires.c',
+  '../pipeline.c',
+  include_directories: include_directories('..'),
+  dependencies: [drawing_dep, engine_dep],
+)
+editing_dep = declare_dependency(
+  link_with: editing,
+  include_directories: include_directories('..'),
+  dependencies: [drawing_dep, engine_dep],
+)
+editor_dependencies += editing_dep

@@ -16,6 +16,7 @@ engine_sources += files(
   'merge/in-stage.c',
   'merge/merge.c',
   'merge/stored.c',
+  'read-csv/preview.c',
   'read-csv/read-csv.c',
   'read-csv/reading.c',
   'read-csv/rows.c',

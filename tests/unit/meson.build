@@ -2,14 +2,16 @@
 unit_tests = [
   'csv-scan',
   'document',
+  'edit',
   'key-table',
   'numbers',
   'output-file',
+  'reader-preview',
   'scheduler',
 ]
 
 foreach name : unit_tests
-  test(name, executable('test-' + name, name + '.c', dependencies: support_dep),
+  test(name, executable('test-' + name, name + '.c', dependencies: [support_dep, editing_dep]),
     env: test_environment,
     protocol: 'tap',
     suite: 'unit',

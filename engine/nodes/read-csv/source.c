@@ -2,6 +2,7 @@
 
 #define SAMPLE_BYTES ((gsize) 64 << 10)
 #define SAMPLED_FILES 8
+#define PREVIEWED_ROWS 50
 
 static void
 read_settings (MrCsvSource *source, MrArena *arena)
@@ -180,6 +181,27 @@ sample (MrCsvSource *source, GError **error)
   return TRUE;
 }
 
+/* Comes before the declarations, so that no row is dropped for a cell that misfits one. */
+static void
+keep_first_rows (MrCsvSource *source, MrArena *arena)
+{
+  g_autoptr (MrArena) scratch = mr_arena_new ();
+  const MrCsvLayout *layout = &source->files[0].layout;
+  MrCsvRows rows = { source, source->files, .survey = TRUE };
+  if (!mr_csv_read (&rows.text, &layout->csv, layout->start, layout->start + SAMPLE_BYTES / 2, scratch, NULL))
+    return;
+  mr_csv_rows_parse (&rows, scratch);
+  MrBatch *first = &source->first_rows;
+  *first = (MrBatch){ MIN (rows.n_rows, PREVIEWED_ROWS), source->n_columns,
+                      mr_arena_array (arena, MrCell *, source->n_columns) };
+  for (guint i = 0; i < first->width; i++)
+    {
+      first->columns[i] = mr_arena_array (arena, MrCell, first->n_rows);
+      for (guint row = 0; row < first->n_rows; row++)
+        first->columns[i][row] = mr_cell_copy (rows.columns[i][row], arena);
+    }
+}
+
 static void
 clear_source (gpointer data)
 {
@@ -199,7 +221,10 @@ mr_csv_source_new (MrNode *node)
   if (!open_files (source, arena, &source->error) || !match_columns (source, names, arena, &source->error))
     return source;
   create_typings (source, names, arena);
-  if (declare_columns (source, names, arena, &source->error))
-    sample (source, &source->error);
+  if (!node->graph->running)
+    keep_first_rows (source, arena);
+  /* Even after a wrong declaration, so that a preview has types. */
+  declare_columns (source, names, arena, &source->error);
+  sample (source, source->error == NULL ? &source->error : NULL);
   return source;
 }

@@ -26,10 +26,19 @@ typedef struct
   gboolean *unnamed;
   guint n_columns;
 
+  MrBatch first_rows; /* as written, for a preview; without columns in a run */
+
   GError *error;             /* why it could not be opened */
   const MrElement *error_at; /* the setting at fault */
   GError *bad_row;           /* the first in the sample */
 } MrCsvSource;
+
+/* An unnamed column is no column while it has no value. */
+static inline gboolean
+mr_csv_source_leaves_out (const MrCsvSource *source, guint column)
+{
+  return source->unnamed[column] && source->columns[column].verdict.type == MR_TYPE_EMPTY;
+}
 
 /* Opens the node's files and samples their first rows. Never NULL: see `error`. */
 MrCsvSource *mr_csv_source_new (MrNode *node);

@@ -1,0 +1,260 @@
+/* The editor's changes to a pipeline, without a window. */
+#include "edit/paths.h"
+#include "nodes/kinds.h"
+#include "pipeline.h"
+#include "pipeline/document.h"
+
+static MrElement *
+parse (const char *elements)
+{
+  g_autofree char *xml = g_strdup_printf ("<pipeline version='1'>%s</pipeline>", elements);
+  return mr_document_parse (xml, strlen (xml), "test", NULL);
+}
+
+static MrEdit *
+edit_of (const char *elements)
+{
+  g_autoptr (MrElement) document = parse (elements);
+  return mr_edit_new (document, "/nowhere/a/test.millrace");
+}
+
+static const char *
+setting (MrEdit *edit, const char *id, const char *name)
+{
+  return mr_element_get (mr_find_node_element (mr_document_root (mr_edit_finish (edit)), id), name);
+}
+
+#define BRANCHES                                                                                             \
+  "<read-csv id='in' path='in.csv'/><splitter id='s' from='in' outputs='3'/><flatten id='a' from='s.1'/>"    \
+  "<flatten id='b' from='s.2'/><flatten id='c' from='s.3'/><merge id='m' from='a gone b c'/>"
+
+static void
+test_deleting_heals_wires (void)
+{
+  g_autoptr (MrEdit) edit = edit_of (BRANCHES);
+  mr_edit_delete (edit, (const char *[]){ "b", NULL });
+  g_assert_cmpstr (setting (edit, "m", "from"), ==, "a gone s.2 c");
+  mr_edit_delete (edit, (const char *[]){ "s", "a", NULL });
+  g_assert_cmpstr (setting (edit, "m", "from"), ==, "in gone in c");
+}
+
+static void
+test_ports_grow_and_shrink (void)
+{
+  g_autoptr (MrEdit) edit = edit_of (BRANCHES);
+  g_assert_true (mr_edit_connect (edit, "s", 3, "m", 3));
+  g_assert_cmpstr (setting (edit, "s", "outputs"), ==, "4");
+  g_assert_cmpstr (setting (edit, "m", "from"), ==, "a gone b c s.4");
+  mr_edit_disconnect (edit, "a", 0);
+  mr_edit_disconnect (edit, "m", 1);
+  g_assert_cmpstr (setting (edit, "s", "outputs"), ==, "3");
+  g_assert_cmpstr (setting (edit, "b", "from"), ==, "s.1");
+  g_assert_cmpstr (setting (edit, "m", "from"), ==, "a gone c s.3");
+}
+
+static void
+test_wrong_wires_are_refused (void)
+{
+  g_autoptr (MrEdit) edit = edit_of (BRANCHES);
+  g_assert_false (mr_edit_connect (edit, "m", 0, "s", 0));
+  g_assert_false (mr_edit_connect (edit, "m", 0, "m", 3));
+  g_assert_false (mr_edit_connect (edit, "a", 0, "in", 0));
+  g_assert_false (mr_edit_connect (edit, "a", 0, "b", 1));
+  g_assert_false (mr_edit_connect (edit, "a", 1, "b", 0));
+}
+
+static void
+test_inserting_and_writing (void)
+{
+  g_autoptr (MrEdit) edit = edit_of (BRANCHES);
+  const char *added = mr_edit_add_node (edit, &mr_aggregate_kind, 0, 0),
+             *writer = mr_edit_add_node (edit, &mr_write_csv_kind, 0, 0);
+  g_assert_true (mr_edit_insert (edit, added, "m", 1));
+  g_assert_true (mr_edit_connect (edit, "m", 0, writer, 0));
+  g_assert_cmpstr (setting (edit, added, "from"), ==, "b");
+  g_assert_cmpstr (setting (edit, "m", "from"), ==, "a gone aggregate c");
+  g_assert_cmpstr (setting (edit, writer, "path"), ==, "in-m.csv");
+  g_assert_cmpstr (setting (edit, mr_edit_add_reader (edit, "/nowhere/a/x/Q1 $ales (2).csv", 0, 0), "path"),
+                   ==, "x/Q1 $$ales (2).csv");
+}
+
+static void
+test_wires_follow_a_replaced_node (void)
+{
+  g_autoptr (MrEdit) edit = edit_of (BRANCHES);
+  MrElement *replacement = mr_element_copy (mr_find_node_element (mr_edit_root (edit), "s"));
+  mr_element_set (replacement, "id", "deal");
+  mr_edit_replace_node (edit, "s", replacement, (const int[]){ 2, -1, 0 });
+  g_assert_cmpstr (setting (edit, "a", "from"), ==, "deal.3");
+  g_assert_cmpstr (setting (edit, "b", "from"), ==, NULL);
+  g_assert_cmpstr (setting (edit, "c", "from"), ==, "deal.1");
+}
+
+static void
+test_pasting_into_another_folder (void)
+{
+  g_autoptr (MrEdit) source = edit_of (BRANCHES);
+  g_autofree char *xml = mr_edit_copy (source, (const char *[]){ "in", "s", "m", NULL }, NULL, 0);
+  g_autoptr (MrElement) document = parse ("<read-csv id='in'/><flatten id='a'/>");
+  g_autoptr (MrEdit) target = mr_edit_new (document, "/nowhere/other.millrace");
+  g_auto (GStrv) ids = mr_edit_paste (target, xml, &(MrPasting){ 0 }, NULL);
+  g_assert_cmpstrv (ids, ((const char *[]){ "in-2", "s", "m", NULL }));
+  g_assert_cmpstr (setting (target, "in-2", "path"), ==, "a/in.csv");
+  g_assert_cmpstr (setting (target, "s", "from"), ==, "in-2");
+  g_assert_cmpstr (setting (target, "m", "from"), ==, NULL);
+}
+
+static void
+test_rebasing_keeps_the_files (void)
+{
+  static const char *const folders[] = { "/nowhere/a/b", "/nowhere", "/nowhere/c d/$e", "/elsewhere" };
+  for (gsize i = 0; i < G_N_ELEMENTS (folders); i++)
+    {
+      g_autoptr (MrElement) document =
+          parse ("<parameter name='file' default='f.csv'/><parameter name='folder' default='.'/><parameter "
+                 "name='stem' default='s'/><parameter name='root' default='/r'/>"
+                 "<read-csv id='a' path='../x/*.csv'/><read-csv id='b' path='${file}'/><read-csv id='c' "
+                 "path='${folder}/c.csv'/>"
+                 "<read-csv id='d' label='${stem}' path='${stem}.csv'/><read-csv id='e' "
+                 "path='${root}/e'/><read-csv id='f' path='-'/>");
+      g_autoptr (MrGraph) before = mr_graph_new (document, "/nowhere/a/p", mr_kinds, NULL);
+      g_autofree char *path = g_build_filename (folders[i], "p", NULL);
+      mr_paths_rebase (mr_document_root (document), "/nowhere/a", folders[i]);
+      g_autoptr (MrGraph) after = mr_graph_new (document, path, mr_kinds, NULL);
+      for (guint j = 0; j < before->nodes->len; j++)
+        {
+          const MrElement *old = ((MrNode *) before->nodes->pdata[j])->settings,
+                          *new = ((MrNode *) after->nodes->pdata[j])->settings;
+          g_autofree char *old_file = g_canonicalize_filename (mr_element_get (old, "path"), NULL);
+          g_autofree char *new_file = g_canonicalize_filename (mr_element_get (new, "path"), NULL);
+          g_assert_cmpstr (new_file, ==, old_file);
+          g_assert_cmpstr (mr_element_get (new, "label"), ==, mr_element_get (old, "label"));
+        }
+    }
+}
+
+static const MrNode *
+random_node (GRand *random, const MrGraph *graph)
+{
+  return graph->nodes->pdata[g_rand_int_range (random, 0, (int) graph->nodes->len)];
+}
+
+static void
+edit_randomly (GRand *random, MrEdit *edit, const MrGraph *graph)
+{
+  const MrNode *a = random_node (random, graph), *b = random_node (random, graph);
+  guint port = (guint) g_rand_int_range (random, 0, 3);
+  double x = g_rand_double_range (random, -500, 500);
+  const char *both[] = { a->id, b->id, NULL };
+  g_autofree char *xml = NULL;
+  MrElement *replacement;
+  switch (g_rand_int_range (random, 0, 13))
+    {
+    case 0:
+      mr_edit_add_node (edit, mr_kinds[g_rand_int_range (random, 0, 6)], x, -x);
+      break;
+    case 1:
+      if (graph->nodes->len > 4)
+        mr_edit_delete (edit, both);
+      break;
+    case 2:
+      mr_edit_disconnect (edit, a->id, port);
+      break;
+    case 3:
+      mr_edit_insert (edit, mr_edit_add_node (edit, &mr_splitter_kind, x, x), a->id, port);
+      break;
+    case 4:
+      mr_edit_place (edit, a->id, x, x);
+      break;
+    case 5:
+      mr_edit_arrange (edit);
+      break;
+    case 6:
+      mr_edit_add_note (edit, &(MrBox){ x, x, 100, 50 }, " <a> &\n");
+      break;
+    case 7:
+      mr_edit_delete_note (edit, port);
+      break;
+    case 8:
+      xml = mr_edit_copy (edit, both, &port, 1);
+      g_strfreev (mr_edit_paste (edit, xml, &(MrPasting){ x, x, port == 0 }, NULL));
+      break;
+    case 9:
+      replacement = mr_element_copy (mr_find_node_element (mr_edit_root (edit), a->id));
+      mr_element_set (replacement, "id", xml = g_strdup_printf ("n%u", g_rand_int (random)));
+      mr_edit_replace_node (edit, a->id, replacement, NULL);
+      break;
+    default:
+      mr_edit_connect (edit, a->id, port, b->id,
+                       (guint) g_rand_int_range (random, 0, (int) b->inputs->len + 1));
+    }
+}
+
+/* No edit may make a cycle, a wire to nowhere, or two nodes with one id. */
+static void
+assert_sound (const MrGraph *graph)
+{
+  for (guint i = 0, source; i < graph->nodes->len; i++)
+    {
+      const MrNode *node = graph->nodes->pdata[i];
+      g_auto (GStrv) words = mr_split_words (mr_element_get (node->settings, "from"));
+      g_assert_true (mr_graph_find_node (graph, node->id) == node);
+      g_assert_cmpuint (node->inputs->len, ==, g_strv_length (words));
+      for (guint j = 0; j < node->inputs->len; j++)
+        g_assert_true (g_ptr_array_find (graph->nodes, mr_node_input (node, j)->node, &source) && source < i);
+    }
+}
+
+static void
+test_random_edits_undo_to_the_same_bytes (void)
+{
+  for (guint32 seed = 1; seed <= 12; seed++)
+    {
+      g_autoptr (GRand) random = g_rand_new_with_seed (seed);
+      g_autoptr (MrPipeline) pipeline = mr_pipeline_new (
+          parse ("<!-- kept --><read-csv id='in' path='in.csv' odd='1'/>\n\n<merge id='m' from='in in'/>"),
+          "/nowhere/p");
+      g_autoptr (GPtrArray) texts = g_ptr_array_new_with_free_func (g_free);
+      g_ptr_array_add (texts, g_strdup (mr_pipeline_get_text (pipeline)));
+      while (texts->len < 60)
+        {
+          MrEdit *edit = mr_pipeline_begin_edit (pipeline);
+          edit_randomly (random, edit, mr_pipeline_get_graph (pipeline));
+          mr_pipeline_commit (pipeline, edit, "Edit");
+          assert_sound (mr_pipeline_get_graph (pipeline));
+          if (!g_str_equal (mr_pipeline_get_text (pipeline), texts->pdata[texts->len - 1]))
+            g_ptr_array_add (texts, g_strdup (mr_pipeline_get_text (pipeline)));
+          if (texts->len > 1 && g_rand_int_range (random, 0, 8) == 0)
+            {
+              mr_pipeline_undo (pipeline);
+              g_ptr_array_set_size (texts, (int) texts->len - 1);
+            }
+        }
+      for (guint step = 0; step < 2 * texts->len - 1; step++)
+        {
+          guint index = step < texts->len ? texts->len - 1 - step : step - texts->len + 1;
+          g_autofree char *saved = mr_document_format (mr_pipeline_get_document (pipeline));
+          g_assert_cmpstr (saved, ==, texts->pdata[index]);
+          g_assert_cmpint (mr_pipeline_is_modified (pipeline), ==, g_strcmp0 (saved, texts->pdata[0]) != 0);
+          (step + 1 < texts->len ? mr_pipeline_undo : mr_pipeline_redo) (pipeline);
+        }
+      g_assert_null (mr_pipeline_get_redo (pipeline));
+      while (G_OBJECT (pipeline)->ref_count > 1)
+        g_main_context_iteration (NULL, FALSE);
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/deleting-heals-wires", test_deleting_heals_wires);
+  g_test_add_func ("/ports-grow-and-shrink", test_ports_grow_and_shrink);
+  g_test_add_func ("/wrong-wires-are-refused", test_wrong_wires_are_refused);
+  g_test_add_func ("/inserting-and-writing", test_inserting_and_writing);
+  g_test_add_func ("/wires-follow-a-replaced-node", test_wires_follow_a_replaced_node);
+  g_test_add_func ("/pasting-into-another-folder", test_pasting_into_another_folder);
+  g_test_add_func ("/rebasing-keeps-the-files", test_rebasing_keeps_the_files);
+  g_test_add_func ("/random-edits-undo-to-the-same-bytes", test_random_edits_undo_to_the_same_bytes);
+  return g_test_run ();
+}
