@@ -21,7 +21,6 @@ editor_sources = files(
   'dialogs.c',
   'documents/opening.c',
   'job.c',
-  'pipeline.c',
   'problems-page.c',
   'tuning/chart-view.c',
   'tuning/statistics-page.c',
