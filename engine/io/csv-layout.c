@@ -153,6 +153,7 @@ guess_delimiter (Finder *finder, GError **error)
       if (!glance_at_start (finder, &glance, 0, error))
         return FALSE;
       guint score = score_delimiter (finder, &glance);
+      mr_arena_reset (finder->scratch);
       if (score > best_score)
         {
           best = *candidate;

@@ -1,6 +1,7 @@
 # Each name stands for a GLib test program, NAME.c.
 unit_tests = [
   'csv-scan',
+  'damaged-files',
   'document',
   'edit',
   'key-table',
