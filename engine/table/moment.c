@@ -2,10 +2,8 @@
 
 #include "table/decimal.h"
 
-#define DATE_LENGTH 10
-
-gboolean
-mr_date_is_valid (int year, int month, int day)
+static gboolean
+date_is_valid (int year, int month, int day)
 {
   if (year < 1 || year > 9999 || month < 1 || month > 12 || day < 1)
     return FALSE;
@@ -80,17 +78,27 @@ parse_time (MrCell cell, MrMoment *moment)
   return parse_zone (cell, at, moment);
 }
 
+gboolean
+mr_moment_starts_with_date (MrCell cell)
+{
+  /* The digits with zeros in place of the hyphens. */
+  guint64 front = mr_word_load (cell.data) ^ (guint64) ('-' ^ '0') * 0x0100000100000000,
+          back = mr_word_load (cell.data + 8);
+  if ((cell.length < MR_DATE_LENGTH) | (cell.data[4] != '-') | (cell.data[7] != '-')
+      | ((mr_word_non_digits (front) | (mr_word_non_digits (back) & 0xffff)) != 0))
+    return FALSE;
+  return date_is_valid ((int) mr_digits_value (cell.data, 4), (cell.data[5] - '0') * 10 + cell.data[6] - '0',
+                        (cell.data[8] - '0') * 10 + cell.data[9] - '0');
+}
+
 MrMomentForm
 mr_moment_parse (MrCell cell, MrMoment *moment)
 {
   *moment = (MrMoment){ 0 };
-  if (cell.length < DATE_LENGTH || cell.data[4] != '-' || cell.data[7] != '-'
-      || mr_count_digits (cell.data, 4) != 4)
+  if (!mr_moment_starts_with_date (cell))
     return MR_MOMENT_INVALID;
-  int year = (int) mr_digits_value (cell.data, 4), month = two_digits (cell, 5, 12),
-      day = two_digits (cell, 8, 31);
-  if (!mr_date_is_valid (year, month, day))
-    return MR_MOMENT_INVALID;
-  moment->seconds = day_number (year, month, day) * 86400;
-  return cell.length == DATE_LENGTH ? MR_MOMENT_DATE : parse_time (cell, moment);
+  moment->seconds =
+      day_number ((int) mr_digits_value (cell.data, 4), two_digits (cell, 5, 12), two_digits (cell, 8, 31))
+      * 86400;
+  return cell.length == MR_DATE_LENGTH ? MR_MOMENT_DATE : parse_time (cell, moment);
 }

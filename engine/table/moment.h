@@ -4,6 +4,8 @@
 
 #include "table/cell.h"
 
+#define MR_DATE_LENGTH 10
+
 typedef enum
 {
   MR_MOMENT_INVALID,
@@ -18,5 +20,5 @@ typedef struct
   gint64 nanoseconds;
 } MrMoment;
 
-gboolean mr_date_is_valid (int year, int month, int day);
+gboolean mr_moment_starts_with_date (MrCell cell);
 MrMomentForm mr_moment_parse (MrCell cell, MrMoment *moment);

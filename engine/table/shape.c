@@ -64,6 +64,8 @@ mr_shape_of_any (MrCell cell)
   MrMoment moment;
   if (cell.length == 0)
     return MR_SHAPE_TEXT;
+  if (cell.length == MR_DATE_LENGTH && mr_moment_starts_with_date (cell))
+    return MR_SHAPE_DATE;
   if (g_ascii_isalpha (cell.data[0]))
     return mr_cell_is_word (cell, "true") || mr_cell_is_word (cell, "false") ? MR_SHAPE_BOOLEAN
                                                                              : MR_SHAPE_TEXT;

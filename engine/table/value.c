@@ -122,7 +122,10 @@ mr_value_rank (MrType type, MrCell cell, MrArena *scratch)
       return real_rank (cell);
     case MR_TYPE_BOOLEAN:
       return cell.length == strlen ("true");
-    case MR_TYPE_DATE:
+    case MR_TYPE_DATE: /* The digits without the hyphens. */
+      return (leading_bytes (cell) & ~G_GUINT64_CONSTANT (0xffffffff))
+             | (guint32) (leading_bytes (cell) << 8 & 0xffff0000)
+             | leading_bytes ((MrCell){ cell.data + 8, 2 }) >> 48;
     case MR_TYPE_TIMESTAMP:
       return (guint64) moment_of (cell).seconds;
     default:

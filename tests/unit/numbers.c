@@ -134,6 +134,24 @@ test_decimals_compare_by_value (void)
     }
 }
 
+static void
+test_decimals_of_every_length (void)
+{
+  g_autoptr (MrArena) arena = mr_arena_new ();
+  for (gsize length = 1; length <= MR_DECIMAL_DIGITS; length++)
+    {
+      g_autofree char *nines = g_strnfill (length, '9');
+      g_autofree char *zeros = g_strnfill (length - 1, '0');
+      const char *texts[] = { nines, mr_arena_printf (arena, "-1%s", zeros),
+                              mr_arena_printf (arena, "-0.%s1", zeros),
+                              mr_arena_printf (arena, "1%s.5", zeros + (length > 1)) };
+      for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+        g_assert_cmpstr (
+            mr_decimal_format (mr_decimal_parse (mr_cell_from_string (texts[i], arena)), arena).data, ==,
+            texts[i]);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -142,5 +160,6 @@ main (int argc, char **argv)
   g_test_add_func ("/floats-are-shortest", test_floats_are_shortest);
   g_test_add_func ("/shapes", test_shapes);
   g_test_add_func ("/decimals-compare-by-value", test_decimals_compare_by_value);
+  g_test_add_func ("/decimals-of-every-length", test_decimals_of_every_length);
   return g_test_run ();
 }
