@@ -58,19 +58,34 @@ read_options (const Arguments *given, MrRunOptions *options)
 }
 
 static gboolean
-writes_to (const MrGraph *graph, const char *path)
+names_file (const MrGraph *graph, const char *path, gboolean writers_only)
 {
   g_autofree char *wanted = mr_output_file_resolve (path);
   for (guint i = 0; i < graph->nodes->len; i++)
     {
       const MrNode *node = g_ptr_array_index (graph->nodes, i);
-      g_autofree char *target = !node->invalid && node->kind->writes
-                                    ? mr_output_file_resolve (mr_element_get (node->settings, "path"))
-                                    : NULL;
-      if (g_strcmp0 (target, wanted) == 0)
+      const char *own = node->invalid || (writers_only && !node->kind->writes)
+                            ? NULL
+                            : mr_element_get (node->settings, "path");
+      g_autofree char *file = own != NULL ? mr_output_file_resolve (own) : NULL;
+      if (g_strcmp0 (file, wanted) == 0)
         return TRUE;
     }
   return FALSE;
+}
+
+static gboolean
+writes_to (const MrGraph *graph, const char *path)
+{
+  return names_file (graph, path, TRUE);
+}
+
+static gboolean
+needs_file (const MrGraph *graph, const char *path)
+{
+  g_autofree char *wanted = mr_output_file_resolve (path);
+  g_autofree char *own = mr_output_file_resolve (graph->path);
+  return g_str_equal (wanted, own) || names_file (graph, path, g_str_equal (path, "-"));
 }
 
 static MrExitStatus
@@ -113,8 +128,9 @@ mr_command_run (GOptionContext *context, GStrv *arguments)
   MrRunOptions options;
   if (graph == NULL || read_options (&given, &options) != MR_EXIT_DONE)
     return MR_EXIT_USAGE;
-  if (given.statistics != NULL && writes_to (graph, given.statistics))
-    return mr_usage_error (_("--stats names “%s”, which the pipeline writes."), given.statistics);
+  if (given.statistics != NULL && needs_file (graph, given.statistics))
+    return mr_usage_error (_("--stats names “%s”, which is the pipeline or one of its files."),
+                              given.statistics);
 
   /* Opened first, so that a wrong path fails before any output is replaced. */
   g_autoptr (GError) error = NULL;

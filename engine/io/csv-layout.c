@@ -37,8 +37,10 @@ cut_rows (Glance *glance, guint64 line, MrArena *arena)
       MrSheetRow *row = &glance->rows[i];
       *row = (MrSheetRow){ mr_arena_array (arena, MrCell, after - first), after - first,
                            .commented = text->scan.text[start] == '#', .line = line };
+      row->prose = row->n_cells > 1;
       for (guint column = 0; column < row->n_cells; column++)
         {
+          row->prose &= column == 0 || text->scan.text[mr_csv_cell_start (text, first + column)] == ' ';
           mr_csv_cut_column (text, &first, 1, column, column + 1 == row->n_cells, &row->cells[column], arena);
           row->n_filled += row->cells[column].data != NULL;
         }
@@ -79,6 +81,16 @@ glance_at_start (Finder *finder, Glance *glance, guint64 least_rows, GError **er
     }
 }
 
+static gboolean
+is_blank (const Glance *glance, guint row, char quote)
+{
+  return glance->rows[row].n_filled == 0
+         && (quote == 0
+             || memchr (glance->text.scan.text + (glance->offsets[row] - glance->text.offset), quote,
+                        glance->offsets[row + 1] - glance->offsets[row])
+                    == NULL);
+}
+
 /* Moves the layout's start past `count` rows of the glance. */
 static void
 pass_rows (MrCsvLayout *layout, Glance *glance, guint64 count)
@@ -92,7 +104,14 @@ pass_rows (MrCsvLayout *layout, Glance *glance, guint64 count)
   glance->n_rows -= (guint) count;
 }
 
-/* Passes a byte-order mark, a sep= line, and the lines to skip, whose quotes mean nothing. */
+static gboolean
+is_plain_comment (const MrSheetRow *line)
+{
+  return line->commented
+         && (line->cells[0].length == 1 || line->cells[0].data[1] == ' ' || line->cells[0].data[1] == '#');
+}
+
+/* Passes a byte-order mark, a sep= line, comments and the lines to skip, whose quotes mean nothing. */
 static gboolean
 pass_preamble (Finder *finder, GError **error)
 {
@@ -105,20 +124,27 @@ pass_preamble (Finder *finder, GError **error)
   gboolean hinted = g_ascii_strncasecmp (hint, "sep=", 4) == 0
                     && (g_ascii_ispunct (hint[4]) || hint[4] == '\t') && hint[4] != '"'
                     && strchr ("\r\n\"", hint[5]) != NULL;
-  guint64 lines = (guint64) MAX (finder->settings->skip_rows, hinted ? 1 : 0);
-
-  MrCsvFile plain = { finder->file, { .delimiter = '\x1f' }, layout->csv.end };
-  while (layout->first_line <= lines && layout->start < plain.end)
-    {
-      g_autoptr (MrArena) arena = mr_arena_new ();
-      Glance glance;
-      if (!mr_csv_read (&glance.text, &plain, layout->start, layout->start + GLANCE_BYTES, arena, error))
-        return FALSE;
-      cut_rows (&glance, 0, arena);
-      pass_rows (layout, &glance, lines + 1 - layout->first_line);
-    }
   if (hinted && layout->csv.dialect.delimiter == 0)
     layout->csv.dialect.delimiter = hint[4];
+  guint64 lines = (guint64) MAX (finder->settings->skip_rows, hinted ? 1 : 0);
+  gboolean passes_comments = finder->settings->header && finder->settings->skip_rows == MR_GUESS;
+
+  MrCsvFile plain = { finder->file, { .delimiter = '\x1f' }, layout->csv.end };
+  for (guint64 before = 0; before < layout->first_line && layout->start < plain.end;)
+    {
+      Glance glance;
+      before = layout->first_line;
+      mr_arena_reset (finder->scratch);
+      if (!mr_csv_read (&glance.text, &plain, layout->start, layout->start + GLANCE_BYTES, finder->scratch,
+                        error))
+        return FALSE;
+      cut_rows (&glance, 0, finder->scratch);
+      pass_rows (layout, &glance, lines + 1 - MIN (layout->first_line, lines + 1));
+      /* The last of a block of comments stays, as it may be the header. */
+      while (passes_comments && glance.n_rows > 1 && is_plain_comment (&glance.rows[0])
+             && glance.rows[1].commented)
+        pass_rows (layout, &glance, 1);
+    }
   return TRUE;
 }
 
@@ -139,12 +165,24 @@ score_delimiter (const Finder *finder, const Glance *glance)
   return score - MIN (score, 2 * faults);
 }
 
-/* Commas lose ties, as they are common inside cells. */
+static gboolean
+has_only_decimal_commas (const MrCsvScan *scan)
+{
+  for (gsize i = 0; i < scan->consumed; i++)
+    if (scan->text[i] == ','
+        && (i == 0 || !g_ascii_isdigit (scan->text[i - 1]) || !g_ascii_isdigit (scan->text[i + 1])))
+      return FALSE;
+  return TRUE;
+}
+
+/* Commas lose ties, as they are common inside cells. Without a header to agree with the rows, only decimal
+ * commas do. */
 static gboolean
 guess_delimiter (Finder *finder, GError **error)
 {
   MrCsvDialect *dialect = &finder->layout->csv.dialect;
   char best = finder->settings->decimal_commas ? ';' : ',';
+  char rival = 0;
   guint best_score = 0;
   for (const char *candidate = "\t;|,"; *candidate != '\0'; candidate++)
     {
@@ -153,16 +191,23 @@ guess_delimiter (Finder *finder, GError **error)
       if (!glance_at_start (finder, &glance, 0, error))
         return FALSE;
       guint score = score_delimiter (finder, &glance);
-      mr_arena_reset (finder->scratch);
       if (score > best_score)
         {
           best = *candidate;
           best_score = score;
+          rival = 0;
         }
+      else if (score == best_score && score > 0 && !finder->settings->header && best != '\t'
+               && !(*candidate == ',' && best == ';' && has_only_decimal_commas (&glance.text.scan)))
+        rival = *candidate;
+      mr_arena_reset (finder->scratch);
     }
   dialect->delimiter = best;
   finder->layout->delimiter_guessed = TRUE;
-  return TRUE;
+  return rival == 0
+         || mr_fail (error, MR_ERROR_INPUT,
+                     _("%s could be separated by “%c” or by “%c”. Set “delimiter”."), finder->file->name,
+                        best, rival);
 }
 
 static gboolean
@@ -225,7 +270,13 @@ find_header (Finder *finder, MrArena *arena, GError **error)
   layout->names = mr_frame_name_columns (settings->header ? glance.rows : &nameless, layout->unnamed, arena);
   if (!settings->header)
     memset (layout->unnamed, 0, layout->width * sizeof *layout->unnamed);
-  pass_rows (layout, &glance, (settings->header ? 1 : 0) + (guint64) MAX (settings->skip_after_header, 0));
+  guint passed = settings->header ? 1 : 0;
+  for (gint64 left = settings->skip_after_header;
+       passed < glance.n_rows
+       && (left > 0 || (layout->width > 1 && is_blank (&glance, passed, layout->csv.dialect.quote)));
+       passed++)
+    left -= glance.rows[passed].n_filled > 0;
+  pass_rows (layout, &glance, passed);
 
   if (settings->header && settings->skip_after_header == MR_GUESS
       && mr_frame_starts_with_units (glance.rows, glance.n_rows))
@@ -263,17 +314,7 @@ glance_at_end (Finder *finder, Glance *glance, guint64 least_rows, GError **erro
 }
 
 static gboolean
-is_blank (const Glance *glance, guint row, char quote)
-{
-  return glance->rows[row].n_filled == 0
-         && (quote == 0
-             || memchr (glance->text.scan.text + (glance->offsets[row] - glance->text.offset), quote,
-                        glance->offsets[row + 1] - glance->offsets[row])
-                    == NULL);
-}
-
-static gboolean
-refuse_totals (Finder *finder, guint64 offset, GError **error)
+refuse_totals (Finder *finder, guint64 offset, guint n_rows, GError **error)
 {
   char *block = mr_arena_alloc (finder->scratch, LONGEST_GLANCE + 1);
   guint64 line = finder->layout->first_line;
@@ -285,8 +326,8 @@ refuse_totals (Finder *finder, guint64 offset, GError **error)
       line += mr_csv_count_lines (block, length);
     }
   return mr_fail (error, MR_ERROR_INPUT,
-                  _("%s:%llu: This last row seems to hold totals, not data. Set “skip-footer” to 1 to skip it, or to 0 to keep it."),
-                     finder->file->name, (unsigned long long) line);
+                  _("%s:%llu: This row seems to hold totals, not data. Set “skip-footer” to %u to skip it, or to 0 to keep it."),
+                     finder->file->name, (unsigned long long) line, n_rows);
 }
 
 static gboolean
@@ -302,10 +343,14 @@ find_end (Finder *finder, GError **error)
     if (!is_blank (&glance, kept - 1, layout->csv.dialect.quote) && skipped++ >= footer)
       break;
   layout->csv.end = MIN (glance.offsets[kept], layout->csv.end);
-  if (footer == MR_GUESS
-      && mr_frame_ends_with_totals (glance.rows, kept, glance.text.offset == layout->start))
-    return refuse_totals (finder, glance.offsets[kept - 1], error);
-  return TRUE;
+  int totals =
+      footer == MR_GUESS ? mr_frame_find_totals (glance.rows, kept, glance.text.offset == layout->start) : -1;
+  if (totals < 0)
+    return TRUE;
+  guint n_rows = 0;
+  for (guint row = (guint) totals; row < kept; row++)
+    n_rows += is_blank (&glance, row, layout->csv.dialect.quote) ? 0 : 1;
+  return refuse_totals (finder, glance.offsets[totals], n_rows, error);
 }
 
 gboolean

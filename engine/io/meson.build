@@ -9,4 +9,5 @@ engine_sources += files(
   'output-file.c',
   'scratch-file.c',
   'table-frame.c',
+  'table-totals.c',
 )

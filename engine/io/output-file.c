@@ -88,7 +88,11 @@ mr_output_file_new (const char *path, GError **error)
   *file = (MrOutputFile){ g_strdup (path), .descriptor = -1 };
   struct stat old;
   gboolean standard = g_str_equal (path, "-"), exists = !standard && stat (path, &old) == 0;
-  if (standard || (exists && !S_ISREG (old.st_mode) && !S_ISDIR (old.st_mode)))
+  /* A descriptor's file belongs to whoever opened it, perhaps to append. */
+  gboolean inherited = exists
+                       && (g_str_has_prefix (path, "/dev/std") || g_str_has_prefix (path, "/dev/fd/")
+                           || g_str_has_prefix (path, "/proc/self/fd/"));
+  if (standard || inherited || (exists && !S_ISREG (old.st_mode) && !S_ISDIR (old.st_mode)))
     {
       file->descriptor = mr_scratch_file_open (error);
       return file->descriptor >= 0 ? g_steal_pointer (&file) : NULL;
@@ -154,7 +158,7 @@ static gboolean
 copy_to_stream (MrOutputFile *file, GCancellable *cancellable, GError **error)
 {
   gboolean standard = g_str_equal (file->path, "-");
-  int descriptor = standard ? STDOUT_FILENO : open (file->path, O_WRONLY | O_CLOEXEC);
+  int descriptor = standard ? STDOUT_FILENO : open (file->path, O_WRONLY | O_APPEND | O_CLOEXEC);
   if (descriptor < 0)
     return mr_fail_to_write (error, file->path);
   g_autoptr (GOutputStream) stream = g_unix_output_stream_new (descriptor, !standard);

@@ -1,8 +1,6 @@
 #include "io/table-frame.h"
 
 #include "table/evidence.h"
-#include "table/real.h"
-#include <math.h>
 
 static const MrNumberSpelling any_number = { .declared = TRUE };
 
@@ -14,8 +12,8 @@ is_number_or_date (MrCell cell)
   return cell.data != NULL && !(evidence.found & MR_FOUND_ODD);
 }
 
-static gboolean
-matches (const char *pattern, MrCell cell)
+gboolean
+mr_frame_cell_matches (const char *pattern, MrCell cell)
 {
   if (cell.data == NULL || cell.length > 40)
     return FALSE;
@@ -85,52 +83,117 @@ is_text_above_typed (const MrSheetRow *rows, guint n_rows)
 }
 
 /* A row as wide as the table may be a header such as "# of items,price". */
+/* A row that is as wide as the table may be a header, such as "#id,name" or "# of items,price". */
 static gboolean
 is_comment (const MrSheetRow *rows, guint n_rows, guint width)
 {
   if (!rows[0].commented)
     return FALSE;
-  if (rows[0].n_cells != width || (rows[0].n_filled == 1 && width > 1))
+  MrCell start = rows[0].cells[0];
+  gboolean like_a_name = start.length == 1 || (start.data[1] != ' ' && start.data[1] != '#');
+  if (width > 1 && (rows[0].n_filled == 1 || (rows[0].n_cells != width && !like_a_name)))
     return TRUE;
   guint next = 1;
   while (next < n_rows && (rows[next].commented || rows[next].n_filled == 0))
     next++;
-  return next < n_rows && is_text_above_typed (rows + next, n_rows - next);
+  if (next == n_rows || (like_a_name && !rows[0].prose && rows[0].n_cells + 1 >= width))
+    return FALSE;
+  return rows[0].n_cells != width || (rows[0].prose && !rows[next].prose)
+         || is_text_above_typed (rows + next, n_rows - next);
+}
+
+typedef struct
+{
+  const MrSheetRow *rows;
+  guint n_rows, width;
+  guint most_filled; /* of the rows of that width */
+} Sheet;
+
+/* A header may leave the column of row names unnamed. */
+static gboolean
+is_full (const Sheet *sheet, const MrSheetRow *row)
+{
+  gboolean over_row_names = row->n_filled > 0 && row->n_cells == sheet->width && row->cells[0].data == NULL;
+  return row->n_filled + (over_row_names ? 1 : 0) >= sheet->most_filled;
+}
+
+static guint
+next_filled (const Sheet *sheet, guint row)
+{
+  for (row++; row < sheet->n_rows && sheet->rows[row].n_filled == 0;)
+    row++;
+  return row;
+}
+
+/* Whether the rows from `first` to before `header` are unlike the table's own, and so can only be notes. */
+static gboolean
+are_notes (const Sheet *sheet, guint first, guint header)
+{
+  guint below = next_filled (sheet, header);
+  gboolean set_apart = sheet->rows[header - 1].n_filled == 0;
+  for (const MrSheetRow *row = sheet->rows + first; row < sheet->rows + header; row++)
+    {
+      gboolean narrow = row->n_cells < sheet->width && (set_apart || row->n_filled == 1 || row->prose);
+      gboolean sparse = row->n_filled * 2 <= sheet->most_filled
+                        && (below == sheet->n_rows || row->n_filled < sheet->rows[below].n_filled);
+      if (row->n_filled > 0 && !row->commented && !narrow && !sparse)
+        return FALSE;
+    }
+  return set_apart || is_text_above_typed (sheet->rows + header, sheet->n_rows - header);
+}
+
+static gboolean
+fail_as_unclear (const MrSheetRow *top, const MrSheetRow *rival, const char *file, GError **error)
+{
+  return mr_fail (error, MR_ERROR_INPUT,
+                  _("%s:%llu: It is unclear whether this line is the header, or a title above the header on line %llu. Set “skip-rows” to %llu to skip it, or to %llu to take it as the header; if the file has one column, set “delimiter” to a character that it lacks."),
+                     file, (unsigned long long) top->line, (unsigned long long) rival->line,
+                     (unsigned long long) rival->line - 1, (unsigned long long) top->line - 1);
 }
 
 gboolean
 mr_frame_find_header (const MrSheetRow *rows, guint n_rows, const char *file, guint *header, GError **error)
 {
-  guint n_usual, width = mr_frame_usual_width (rows, n_rows, &n_usual), most_filled = 1, first = 0;
+  guint n_usual, first = 0;
+  Sheet sheet = { rows, n_rows, mr_frame_usual_width (rows, n_rows, &n_usual), 1 };
   for (guint i = 0; i < MIN (n_rows, MR_FRAME_ROWS); i++)
-    if (rows[i].n_cells == width)
-      most_filled = MAX (most_filled, rows[i].n_filled);
-  while (first < n_rows && (rows[first].n_filled == 0 || is_comment (rows + first, n_rows - first, width)))
+    if (rows[i].n_cells == sheet.width)
+      sheet.most_filled = MAX (sheet.most_filled, rows[i].n_filled);
+  while (first < n_rows
+         && (rows[first].n_filled == 0 || is_comment (rows + first, n_rows - first, sheet.width)))
     first++;
   if (first == n_rows)
     return mr_fail (error, MR_ERROR_INPUT,
                     _("%s has only comments, and no header. Set “skip-rows” to 0 to read them as rows."),
                        file);
 
-  guint full = first;
-  while (full < n_rows && (rows[full].n_filled < most_filled || (full > first && rows[full].commented)))
-    full++;
   const MrSheetRow *top = &rows[first];
+  guint rival = next_filled (&sheet, first);
   *header = first;
-  if (full == first || full == n_rows)
-    return TRUE;
+  if (is_full (&sheet, top))
+    {
+      /* A title can have as many commas as the header under it. */
+      if (rival == first + 1 || rival == n_rows || sheet.width == 1 || rows[rival].n_filled < top->n_filled
+          || !is_text_above_typed (rows + rival, n_rows - rival))
+        return TRUE;
+      *header = rival;
+      return (top->prose && !rows[rival].prose) || fail_as_unclear (top, &rows[rival], file, error);
+    }
 
-  gboolean sparse = top->n_cells < width || (top->n_filled * 2 <= most_filled && top->cells[0].data != NULL);
-  gboolean set_apart = rows[full - 1].n_filled == 0 && (sparse || is_all_text (&rows[full]));
-  if (set_apart || is_text_above_typed (rows + full, n_rows - full))
-    *header = full;
+  while (rival < n_rows && (!is_full (&sheet, &rows[rival]) || rows[rival].commented))
+    rival++;
+  if (rival == n_rows)
+    return TRUE;
+  if (are_notes (&sheet, first, rival))
+    {
+      *header = rival;
+      return TRUE;
+    }
   /* Else the top row is a header with unnamed columns, or one over rows with too many cells. */
-  else if (top->n_cells == width ? sparse : top->n_filled == 1)
-    return mr_fail (error, MR_ERROR_INPUT,
-                    _("%s:%llu: It is unclear whether this line is the header, or a title above the header on line %llu. Set “skip-rows” to %llu to skip it, or to %llu to take it as the header; if the file has one column, set “delimiter” to a character that it lacks."),
-                       file, (unsigned long long) top->line, (unsigned long long) rows[full].line,
-                       (unsigned long long) rows[full].line - 1, (unsigned long long) top->line - 1);
-  return TRUE;
+  gboolean like_a_title =
+      top->n_cells == sheet.width ? top->n_filled * 2 <= sheet.most_filled : top->n_filled == 1;
+  return !(like_a_title || (rows[rival - 1].n_filled == 0 && is_all_text (&rows[rival])))
+         || fail_as_unclear (top, &rows[rival], file, error);
 }
 
 gboolean
@@ -144,76 +207,10 @@ mr_frame_starts_with_units (const MrSheetRow *rows, guint n_rows)
     {
       MrCell cell = rows[0].cells[column];
       if (cell.data != NULL && !is_number_or_date (cell) && is_typed_below (rows, n_rows, column)
-          && matches (units, cell))
+          && mr_frame_cell_matches (units, cell))
         return is_all_text (rows);
     }
   return FALSE;
-}
-
-/* 0 for what is no number. */
-static double
-rough_value (MrCell cell, MrReading reading)
-{
-  char room[MR_RESPELLING_SIZE];
-  MrCell plain = cell.data != NULL ? mr_reading_respell (reading, &any_number, cell, room, NULL) : cell;
-  return plain.data != NULL ? mr_real_parse (plain) : 0;
-}
-
-static gboolean
-adds_up (const MrSheetRow *rows, guint n_rows, guint column, gboolean all_rows)
-{
-  for (MrReading reading = MR_READING_POINT; reading <= MR_READING_COMMA; reading++)
-    {
-      double total = rough_value (rows[n_rows - 1].cells[column], reading), sum = 0;
-      guint terms = 0;
-      for (guint i = 0; i + 1 < n_rows; i++)
-        {
-          double value = column < rows[i].n_cells ? rough_value (rows[i].cells[column], reading) : 0;
-          sum += value;
-          terms += value != 0;
-        }
-      if (terms >= 2 && sum != 0 && (all_rows ? fabs (total / sum - 1) < 1e-9 : total / sum > 1))
-        return TRUE;
-    }
-  return FALSE;
-}
-
-static gboolean
-has_totals_label (const MrSheetRow *rows, guint n_rows)
-{
-  const MrSheetRow *last = &rows[n_rows - 1];
-  guint label = 0, numbers = 0;
-  while (last->cells[label].data == NULL)
-    label++;
-  if (!matches ("^((grand |sub-?)?totals?|sum|summe|gesamt(summe|ergebnis)?|totale|totaal):?$",
-                last->cells[label]))
-    return FALSE;
-  for (guint i = label + 1; i < last->n_cells; i++)
-    numbers += matches ("\\d", last->cells[i]) ? 1 : 0;
-  /* A label that other rows have too is a value like any other. */
-  for (guint i = 0; i + 1 < n_rows; i++)
-    if (label < rows[i].n_cells && mr_cell_same (rows[i].cells[label], last->cells[label]))
-      return FALSE;
-  return numbers > 0;
-}
-
-gboolean
-mr_frame_ends_with_totals (const MrSheetRow *rows, guint n_rows, gboolean all_rows)
-{
-  if (n_rows < 2 || rows[n_rows - 1].n_filled == 0)
-    return FALSE;
-  if (has_totals_label (rows, n_rows))
-    return TRUE;
-
-  /* Else it is the only row with an empty first cell, and all that it has are sums. */
-  const MrSheetRow *last = &rows[n_rows - 1];
-  for (guint i = 0; i < n_rows; i++)
-    if (rows[i].n_filled > 0 && (rows[i].cells[0].data == NULL) != (&rows[i] == last))
-      return FALSE;
-  for (guint column = 1; column < last->n_cells; column++)
-    if (last->cells[column].data != NULL && !adds_up (rows, n_rows, column, all_rows))
-      return FALSE;
-  return TRUE;
 }
 
 const char **

@@ -15,6 +15,7 @@ typedef struct
   guint n_cells;
   guint n_filled;
   gboolean commented; /* starts with an unquoted # */
+  gboolean prose;     /* a space follows each of its separators */
   guint64 line;
 } MrSheetRow;
 
@@ -28,8 +29,12 @@ gboolean mr_frame_find_header (const MrSheetRow *rows, guint n_rows, const char 
 /* Whether the first of the rows under a header gives units, not data. */
 gboolean mr_frame_starts_with_units (const MrSheetRow *rows, guint n_rows);
 
-/* Whether the last of the rows adds up the others, which are `all_rows` of the table or only its end. */
-gboolean mr_frame_ends_with_totals (const MrSheetRow *rows, guint n_rows, gboolean all_rows);
+/* The last row, if it adds up the others, or such a row over a few notes; else -1. The rows are `all_rows` of
+ * the table, or only its end. */
+int mr_frame_find_totals (const MrSheetRow *rows, guint n_rows, gboolean all_rows);
+
+/* Whether a short cell matches a regular expression, ignoring case. */
+gboolean mr_frame_cell_matches (const char *pattern, MrCell cell);
 
 /* Names for a header's columns, all different. A column without one is called after its position, and flagged
  * in `unnamed`. */

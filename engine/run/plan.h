@@ -12,6 +12,9 @@
 #include "run/run.h"
 #include "table/batch.h"
 
+/* Small enough that a piece's bytes and cells stay in a processor's own cache. */
+#define MR_PIECE_BYTES ((gsize) 256 << 10)
+
 typedef struct MrStage MrStage;
 
 typedef struct

@@ -30,6 +30,18 @@ types_are_confirmed (const MrGraph *graph)
   return TRUE;
 }
 
+/* An unknown column may be one that was left out for having no value in the sample. */
+static gboolean
+may_come_from_a_guess (const MrGraph *graph, const GError *fault)
+{
+  gboolean left_out = FALSE;
+  for (guint i = 0; i < graph->typings->len; i++)
+    left_out |= ((MrTyping *) g_ptr_array_index (graph->typings, i))->left_out;
+  return fault->domain == MR_ERROR && !types_are_confirmed (graph)
+         && (fault->code == MR_ERROR_RETYPE || fault->code == MR_ERROR_VALUE
+             || (fault->code == MR_ERROR_PIPELINE && left_out));
+}
+
 static gboolean
 confirm_types (MrGraph *graph, const MrRunOptions *options, GCancellable *cancellable, MrNode **failed,
                GError **error)
@@ -112,9 +124,7 @@ mr_run (MrGraph *graph, const MrRunOptions *options, GCancellable *cancellable, 
   MrNode *failed = NULL;
   graph->running = TRUE;
   gboolean done = refuse_problems (graph, &fault) && attempt (graph, options, cancellable, &failed, &fault);
-  gboolean may_be_a_wrong_guess =
-      g_error_matches (fault, MR_ERROR, MR_ERROR_RETYPE) || g_error_matches (fault, MR_ERROR, MR_ERROR_VALUE);
-  if (may_be_a_wrong_guess && !types_are_confirmed (graph))
+  if (fault != NULL && may_come_from_a_guess (graph, fault))
     {
       g_clear_error (&fault);
       g_ptr_array_set_size (graph->problems, (int) graph->n_structural_problems);

@@ -2,8 +2,6 @@
 
 #include "run/stage.h"
 
-/* Small enough that a piece's bytes and cells stay in a processor's own cache. */
-#define DEFAULT_PIECE_BYTES (256 << 10)
 #define PIECES_PER_THREAD 3
 #define NO_FAILURE G_MAXUINT64
 
@@ -186,7 +184,7 @@ run_stage (Scheduler *scheduler, const MrStage *stage)
 {
   gsize piece_bytes = scheduler->plan->options.piece_bytes;
   if (piece_bytes == 0)
-    piece_bytes = stage->requested_piece_bytes != 0 ? stage->requested_piece_bytes : DEFAULT_PIECE_BYTES;
+    piece_bytes = stage->requested_piece_bytes != 0 ? stage->requested_piece_bytes : MR_PIECE_BYTES;
   guint64 n_pieces = stage->start (stage->data, piece_bytes);
   g_autofree guint64 *turns = g_new0 (guint64, stage->steps->len);
 

@@ -137,6 +137,7 @@ mr_evidence_gather (MrEvidence *evidence, const MrCell *cells, guint count, cons
   evidence->found = known;
   evidence->values += plain.wholes + plain.points + plain.moments;
   evidence->numbers += plain.wholes + plain.points;
+  evidence->moments += plain.moments;
   note_fit (evidence, MR_READING_POINT, plain.shapes & MR_SHAPES_NUMBER, plain.wholes + plain.points);
   note_fit (evidence, MR_READING_COMMA,
             (plain.shapes & MR_SHAPES_WHOLE) | (plain.grouped > 0 ? MR_SHAPE_INTEGER : 0),
@@ -152,6 +153,7 @@ mr_evidence_add (MrEvidence *sum, const MrEvidence *more)
   sum->values += more->values;
   sum->numbers += more->numbers;
   sum->codes += more->codes;
+  sum->moments += more->moments;
   for (MrReading reading = 0; reading < MR_N_READINGS; reading++)
     note_fit (sum, reading, more->shapes_as[reading], more->fits[reading]);
 }

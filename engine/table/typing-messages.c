@@ -57,7 +57,13 @@ mr_typing_check_doubt (const MrTyping *typing, GError **error)
           _("The column “%s” is mostly numbers or dates, but would be ordered as text, with 9 after 100.%s"),
              typing->name, reason);
     }
-  g_autofree char *value = describe_witness (find_witness (typing, doubtful));
+  static const guint zoned[] = { MR_SHAPE_ZONED, 0 };
+  g_autofree char *value =
+      describe_witness (find_witness (typing, typing->verdict.doubt == MR_DOUBT_ZONES ? zoned : doubtful));
+  if (typing->verdict.doubt == MR_DOUBT_ZONES)
+    return mr_fail (error, MR_ERROR_VALUE,
+                    _("Some times of the column “%s”, such as %s, have a zone and others do not, so they cannot be compared. Give them all one, or declare the “type” as text."),
+                       typing->name, value);
   if (typing->verdict.doubt == MR_DOUBT_DECIMAL_MARK)
     return mr_fail (error, MR_ERROR_VALUE,
                     _("The numbers of the column “%s”, such as %s, can be read in two ways. Set “decimal-mark” on the reader “%s” to “.” or “,”."),

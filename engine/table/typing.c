@@ -3,6 +3,8 @@
 #include "table/decimal.h"
 #include "table/error.h"
 
+#define CAVEATS (MR_SHAPE_LONG | MR_SHAPE_ZONED)
+
 gboolean
 mr_typing_set_format (MrTyping *typing, const char *format, MrArena *arena, GError **error)
 {
@@ -44,6 +46,12 @@ judge_numbers (const MrTyping *typing, const MrEvidence *evidence)
   guint doubtful = MR_FOUND_TWO_READINGS | (typing->semicolons ? MR_FOUND_POINT_OR_THOUSANDS : 0);
   if (given == 0 && points == commas && evidence->found & doubtful)
     verdict.doubt = MR_DOUBT_DECIMAL_MARK;
+
+  /* A few stray commas must not turn 1.250 into 1250 where commas are not expected. */
+  gboolean weak = typing->mixed_separators
+                  || (!typing->semicolons && ((commas - points) * 4 <= points || commas < evidence->values));
+  if (given == 0 && commas > points && evidence->found & MR_FOUND_POINT_OR_THOUSANDS && weak)
+    verdict.doubt = MR_DOUBT_DECIMAL_MARK;
   return verdict;
 }
 
@@ -57,6 +65,12 @@ judge_dates (const MrEvidence *evidence)
   return verdict;
 }
 
+static gboolean
+has_mixed_zones (guint shapes)
+{
+  return shapes & MR_SHAPE_ZONED && shapes & (MR_SHAPE_DATE | MR_SHAPE_TIMESTAMP);
+}
+
 /* The reading that most cells fit wins, and the other cells are bad rows. */
 static MrVerdict
 judge_declared (const MrTyping *typing, const MrEvidence *evidence)
@@ -67,6 +81,14 @@ judge_declared (const MrTyping *typing, const MrEvidence *evidence)
   else if (mr_type_is_moment (typing->declared) && typing->date_pattern == NULL)
     verdict = judge_dates (evidence);
   verdict.type = typing->declared;
+
+  guint shapes = verdict.reading != MR_READING_PLAIN ? evidence->shapes_as[verdict.reading] : 0;
+  if (typing->date_pattern != NULL && strstr (typing->date_pattern, "%z") != NULL)
+    shapes = MR_SHAPE_ZONED;
+  if (verdict.type != MR_TYPE_FLOAT)
+    verdict.caveats = shapes & CAVEATS;
+  if (verdict.type == MR_TYPE_TIMESTAMP && has_mixed_zones (shapes))
+    verdict.doubt = MR_DOUBT_ZONES;
   return verdict;
 }
 
@@ -74,9 +96,10 @@ static gboolean
 is_mostly_typed (const MrEvidence *evidence)
 {
   guint64 dates = MAX (evidence->fits[MR_READING_DAY_FIRST], evidence->fits[MR_READING_MONTH_FIRST]);
-  guint64 local_dates = evidence->found & MR_SHAPES_MOMENT ? 0 : dates;
-  gboolean all_codes = evidence->codes > 0 && evidence->numbers + evidence->codes == evidence->values;
-  return !all_codes && MAX (evidence->numbers, local_dates) * 10 >= evidence->values * 9;
+  gboolean dates_order_as_text = dates == evidence->moments && !(evidence->found & MR_SHAPE_ZONED);
+  gboolean all_codes =
+      evidence->codes > 0 && (evidence->found & MR_SHAPES_ALL & ~(MR_SHAPES_WHOLE | MR_SHAPE_PADDED)) == 0;
+  return !all_codes && MAX (evidence->numbers, dates_order_as_text ? 0 : dates) * 10 >= evidence->values * 9;
 }
 
 MrVerdict
@@ -89,11 +112,13 @@ mr_typing_judge (const MrTyping *typing, const MrEvidence *evidence)
   if (typing->numbers.decimal_mark == ',' && evidence->found & (MR_SHAPE_POINT | MR_SHAPE_EXPONENT))
     plain.type = MR_TYPE_TEXT;
   if (plain.type != MR_TYPE_TEXT)
-    plain.caveats = evidence->found & (MR_SHAPE_LONG | MR_SHAPE_ZONED);
-  if (!uses (typing, MR_USE_MEANING))
-    return plain;
+    plain.caveats = evidence->found & CAVEATS;
   if (plain.type == MR_TYPE_DECIMAL)
     plain.doubt = judge_numbers (typing, evidence).doubt;
+  /* Where 1.500 may be a thousand and a half, it is neither equal to 1.5 nor to be given another decimal
+   * mark. */
+  if (!uses (typing, MR_USE_MEANING))
+    return plain.doubt == MR_DOUBT_NONE ? plain : (MrVerdict){ MR_TYPE_TEXT, MR_READING_PLAIN };
   if (plain.type != MR_TYPE_TEXT)
     return plain;
 
@@ -121,10 +146,12 @@ gboolean
 mr_typing_needs_watching (const MrTyping *typing)
 {
   if (mr_type_is_number (typing->declared))
-    return typing->numbers.decimal_mark == 0;
+    return typing->numbers.decimal_mark == 0 || uses (typing, MR_USE_TYPE);
   if (typing->declared != MR_TYPE_EMPTY)
     return typing->verdict.reading != MR_READING_PLAIN;
-  return uses (typing, typing->verdict.type == MR_TYPE_TEXT ? MR_USE_ORDER : MR_USE_TYPE);
+  gboolean stays_text =
+      typing->verdict.type == MR_TYPE_TEXT && mr_shapes_type (typing->evidence.found) == MR_TYPE_TEXT;
+  return uses (typing, stays_text ? MR_USE_ORDER : MR_USE_TYPE);
 }
 
 gboolean
@@ -193,7 +220,8 @@ mr_typing_convert (const MrTyping *typing, MrCell *cell, MrArena *arena)
   char room[MR_RESPELLING_SIZE];
   MrCell plain = respell (typing, *cell, room, arena);
   if (!fits_type (plain, type))
-    return typing->date_pattern != NULL && fits_type (*cell, type);
+    return typing->date_pattern != NULL && !g_str_has_prefix (typing->date_pattern, "%Y-%d")
+           && fits_type (*cell, type);
   *cell = mr_cell_copy (plain, arena);
   return TRUE;
 }

@@ -9,6 +9,7 @@ typedef enum
   MR_DOUBT_NONE,
   MR_DOUBT_DECIMAL_MARK,
   MR_DOUBT_DATE_FORMAT,
+  MR_DOUBT_ZONES,        /* only some times have one */
   MR_DOUBT_MOSTLY_TYPED, /* nine values in ten are numbers or local dates, so an order as text would mislead
                           */
 } MrDoubt;
@@ -37,13 +38,16 @@ struct MrTyping
   MrNumberSpelling numbers; /* its decimal mark is 0 unless given */
   gboolean semicolons;      /* the file's separator, which makes a decimal comma likely */
 
+  gboolean mixed_separators; /* its files differ, so their decimal marks may too */
+
   MrUse use; /* only grows */
   MrEvidence evidence;
   gboolean complete; /* the evidence is from the whole input */
   gboolean patient;  /* until then, a doubt is no error */
   MrWitness witnesses[MR_N_FINDINGS];
   MrVerdict verdict;
-  gboolean changed; /* a new use altered the verdict's type, so nodes bound earlier are out of date */
+  gboolean left_out; /* of the schema, as it has neither a name nor, so far, a value */
+  gboolean changed;  /* a new use altered the verdict's type, so nodes bound earlier are out of date */
 };
 
 /* Takes a `format` setting, and the type too if none is declared. */

@@ -6,6 +6,7 @@ topics = [
   'local-spellings',
   'marks',
   'merge',
+  'misleading-files',
   'pipeline-file',
   'read-csv-errors',
   'read-csv',

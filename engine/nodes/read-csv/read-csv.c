@@ -190,7 +190,8 @@ bind_columns (MrNode *node, MrCsvSource *source)
       note_reading (node, typing);
       if (typing->declared != MR_TYPE_EMPTY && !mr_typing_check_doubt (typing, &doubt))
         mr_node_report (node, node->settings, NULL, doubt);
-      if (mr_csv_source_leaves_out (source, i))
+      typing->left_out = mr_csv_source_leaves_out (source, i);
+      if (typing->left_out)
         {
           mr_node_note (node, _("Left out column %u, which has neither a name nor a value."), i + 1);
           continue;

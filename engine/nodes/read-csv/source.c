@@ -107,16 +107,17 @@ match_columns (MrCsvSource *source, GPtrArray *names, MrArena *arena, GError **e
 static void
 create_typings (MrCsvSource *source, GPtrArray *names, MrArena *arena)
 {
-  gboolean semicolons = FALSE;
+  guint semicolons = 0;
   for (guint i = 0; i < source->n_files; i++)
-    semicolons |= source->files[i].layout.csv.dialect.delimiter == ';';
+    semicolons += source->files[i].layout.csv.dialect.delimiter == ';';
   source->columns = mr_arena_array (arena, MrTyping, names->len);
   for (guint i = 0; i < names->len; i++)
     source->columns[i] = (MrTyping){
       .name = g_ptr_array_index (names, i),
       .reader = source->node->id,
       .numbers.decimal_mark = (char) mr_settings_character (source->node->settings, "decimal-mark", 0),
-      .semicolons = semicolons,
+      .semicolons = semicolons > 0,
+      .mixed_separators = semicolons > 0 && semicolons < source->n_files,
       .patient = !source->node->graph->running,
       /* An unnamed column is left out while it is empty, so it has to be watched. */
       .use = source->unnamed[i] ? MR_USE_TYPE : 0,
