@@ -1,6 +1,7 @@
 #include "application.h"
 
 #include "config.h"
+#include "shortcuts.h"
 #include "window.h"
 
 #include <glib-unix.h>
@@ -13,37 +14,31 @@ struct _MrApplication
 
 G_DEFINE_FINAL_TYPE (MrApplication, mr_application, ADW_TYPE_APPLICATION)
 
-static const struct
+/* The application ends once runs have removed their unfinished outputs, and drafts have been written. */
+static void
+end_windows (GtkApplication *application, void (*end) (GtkWindow *window))
 {
-  const char *action;
-  const char *keys[4];
-} shortcuts[] = {
-  { "app.quit", { "<Control>q" } },
-  { "window.close", { "<Control>w" } },
-  { "win.open", { "<Control>o" } },
-  { "win.run", { "<Control>r", "F5" } },
-  { "win.stop", { "<Control>period", "<Shift>F5" } },
-  { "win.zoom-in", { "<Control>plus", "<Control>equal", "<Control>KP_Add" } },
-  { "win.zoom-out", { "<Control>minus", "<Control>KP_Subtract" } },
-  { "win.zoom-reset", { "<Control>0" } },
-  { "win.zoom-fit", { "<Control>9" } },
-};
-
-/* Each window stops its run, and the application ends once they have removed their unfinished outputs. */
-static gboolean
-close_windows (gpointer application)
-{
-  g_autoptr (GList) windows = g_list_copy (gtk_application_get_windows (application));
+  GList *windows = g_list_copy_deep (gtk_application_get_windows (application),
+                                     (GCopyFunc) (GCallback) g_object_ref, NULL);
 
   for (GList *link = windows; link; link = link->next)
-    gtk_window_close (link->data);
+    if (MR_IS_WINDOW (link->data))
+      end (link->data);
+  g_list_free_full (windows, g_object_unref);
+}
+
+/* Nobody is there to ask, so unsaved work stays in its draft. */
+static gboolean
+terminate (gpointer application)
+{
+  end_windows (application, gtk_window_destroy);
   return G_SOURCE_REMOVE;
 }
 
 static void
 quit (GSimpleAction *action, GVariant *parameter, gpointer application)
 {
-  close_windows (application);
+  end_windows (application, gtk_window_close);
 }
 
 static void
@@ -63,29 +58,38 @@ mr_application_startup (GApplication *application)
   g_set_application_name (_("Millrace"));
   gtk_window_set_default_icon_name (MR_APP_ID);
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions), application);
-  for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
-    gtk_application_set_accels_for_action (GTK_APPLICATION (application), shortcuts[i].action,
-                                           shortcuts[i].keys);
-  g_unix_signal_add (SIGINT, close_windows, application);
-  g_unix_signal_add (SIGTERM, close_windows, application);
+  mr_shortcuts_install (GTK_APPLICATION (application));
+  g_unix_signal_add (SIGHUP, terminate, application);
+  g_unix_signal_add (SIGINT, terminate, application);
+  g_unix_signal_add (SIGTERM, terminate, application);
+}
+
+static void
+present (MrWindow *window)
+{
+  gtk_window_present (GTK_WINDOW (window));
+  mr_window_offer_drafts (window);
 }
 
 static void
 mr_application_activate (GApplication *application)
 {
-  gtk_window_present (GTK_WINDOW (mr_window_new (GTK_APPLICATION (application))));
+  present (mr_window_new (GTK_APPLICATION (application)));
 }
 
 static void
 mr_application_open (GApplication *application, GFile **files, int n_files, const char *hint)
 {
-  for (int i = 0; i < n_files; i++)
-    {
-      MrWindow *window = mr_window_new (GTK_APPLICATION (application));
+  GtkWindow *active = gtk_application_get_active_window (GTK_APPLICATION (application));
+  MrWindow *window =
+      MR_IS_WINDOW (active) ? MR_WINDOW (active) : mr_window_new (GTK_APPLICATION (application));
+  g_autoptr (GSList) list = NULL;
 
-      mr_window_open (window, files[i]);
-      gtk_window_present (GTK_WINDOW (window));
-    }
+  for (int i = 0; i < n_files; i++)
+    list = g_slist_append (list, files[i]);
+  mr_window_open_files (window, list);
+  if (GTK_WINDOW (window) != active)
+    present (window);
 }
 
 static void

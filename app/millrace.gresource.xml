@@ -3,6 +3,7 @@
   <gresource prefix="/org/millrace/Millrace">
     <file>style.css</file>
     <file>problems-page.ui</file>
+    <file>welcome-page.ui</file>
     <file>window.ui</file>
     <file>tuning/statistics-page.ui</file>
   </gresource>

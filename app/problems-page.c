@@ -2,8 +2,6 @@
 
 #include "pipeline.h"
 
-#define NODE_KEY "mr-node"
-
 struct _MrProblemsPage
 {
   AdwBin parent_instance;
@@ -13,39 +11,53 @@ struct _MrProblemsPage
 
 G_DEFINE_FINAL_TYPE (MrProblemsPage, mr_problems_page, ADW_TYPE_BIN)
 
-static guint node_activated_signal;
+static guint problem_activated_signal;
 
 static char *
 describe_place (const MrProblem *problem)
 {
-  const char *title = problem->node ? mr_pipeline_node_title (problem->node) : _("Pipeline");
+  const MrPart *part = problem->element ? problem->element->part : NULL;
+  const MrSetting *setting = part && problem->setting ? mr_part_find_setting (part, problem->setting) : NULL;
 
-  /* Translators: a node's label, and a line of the pipeline file. */
-  return problem->line ? g_strdup_printf (_("%s, line %u"), title, problem->line) : g_strdup (title);
+  if (!problem->node)
+    return problem->line ? g_strdup_printf (_("Line %u"), problem->line) : g_strdup (_("Pipeline"));
+  if (!setting)
+    return g_strdup (mr_pipeline_node_title (problem->node));
+  /* Translators: a node's label, and the name of one of its settings. */
+  return g_strdup_printf (_("%s › %s"), mr_pipeline_node_title (problem->node), _(setting->label));
 }
 
 static GtkWidget *
-row_new (const MrProblem *problem)
+row_new (void)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
+
+  gtk_box_append (GTK_BOX (box), gtk_image_new ());
+  gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "wrap", TRUE,
+                                               "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL));
+  gtk_box_append (GTK_BOX (box),
+                  g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 32,
+                                "width-chars", 20, "xalign", 1.0, NULL));
+  gtk_widget_add_css_class (gtk_widget_get_last_child (box), "dim-label");
+  return box;
+}
+
+static void
+fill_row (GtkListBoxRow *row, const MrProblem *problem)
 {
   gboolean is_warning = problem->kind == MR_PROBLEM_WARNING;
-  GtkWidget *row = adw_action_row_new ();
-  GtkWidget *icon =
-      gtk_image_new_from_icon_name (is_warning ? "dialog-warning-symbolic" : "dialog-error-symbolic");
+  GtkWidget *box = gtk_list_box_row_get_child (row);
+  GtkWidget *icon = gtk_widget_get_first_child (box);
   g_autofree char *place = describe_place (problem);
   g_autofree char *message = g_utf8_make_valid (problem->message, -1);
-  g_autofree char *title = g_markup_escape_text (message, -1);
-  g_autofree char *subtitle = g_markup_escape_text (place, -1);
 
-  gtk_widget_add_css_class (icon, is_warning ? "warning" : "error");
+  gtk_image_set_from_icon_name (GTK_IMAGE (icon),
+                                is_warning ? "dialog-warning-symbolic" : "dialog-error-symbolic");
+  gtk_widget_set_css_classes (icon, (const char *[]){ is_warning ? "warning" : "error", NULL });
   gtk_accessible_update_property (GTK_ACCESSIBLE (icon), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   is_warning ? _("Warning") : _("Error"), -1);
-  adw_action_row_add_prefix (ADW_ACTION_ROW (row), icon);
-  adw_preferences_row_set_title (ADW_PREFERENCES_ROW (row), title);
-  adw_action_row_set_subtitle (ADW_ACTION_ROW (row), subtitle);
-  gtk_list_box_row_set_activatable (GTK_LIST_BOX_ROW (row), problem->node != NULL);
-  if (problem->node)
-    g_object_set_data_full (G_OBJECT (row), NODE_KEY, g_strdup (problem->node->id), g_free);
-  return row;
+  gtk_label_set_text (GTK_LABEL (gtk_widget_get_next_sibling (icon)), message);
+  gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (box)), place);
 }
 
 void
@@ -53,17 +65,30 @@ mr_problems_page_set_problems (MrProblemsPage *self, const GPtrArray *problems)
 {
   GtkListBoxRow *row;
 
-  while ((row = gtk_list_box_get_row_at_index (self->list, 0)))
+  while ((row = gtk_list_box_get_row_at_index (self->list, (int) problems->len)))
     gtk_list_box_remove (self->list, GTK_WIDGET (row));
-  for (guint i = 0; i < problems->len; i++)
-    gtk_list_box_append (self->list, row_new (problems->pdata[i]));
+  for (int i = 0; i < (int) problems->len; i++)
+    {
+      if (!gtk_list_box_get_row_at_index (self->list, i))
+        gtk_list_box_append (self->list, row_new ());
+      fill_row (gtk_list_box_get_row_at_index (self->list, i), problems->pdata[i]);
+    }
   gtk_stack_set_visible_child_name (self->stack, problems->len ? "problems" : "placeholder");
 }
 
-static void
-activate_row (MrProblemsPage *self, GObject *row)
+void
+mr_problems_page_focus (MrProblemsPage *self)
 {
-  g_signal_emit (self, node_activated_signal, 0, g_object_get_data (row, NODE_KEY));
+  GtkListBoxRow *row = gtk_list_box_get_row_at_index (self->list, 0);
+
+  if (row)
+    gtk_widget_grab_focus (GTK_WIDGET (row));
+}
+
+static void
+activate_row (MrProblemsPage *self, GtkListBoxRow *row)
+{
+  g_signal_emit (self, problem_activated_signal, 0, (guint) gtk_list_box_row_get_index (row));
 }
 
 static void
@@ -71,8 +96,8 @@ mr_problems_page_class_init (MrProblemsPageClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
-  node_activated_signal = g_signal_new ("node-activated", MR_TYPE_PROBLEMS_PAGE, G_SIGNAL_RUN_LAST, 0, NULL,
-                                        NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  problem_activated_signal = g_signal_new ("problem-activated", MR_TYPE_PROBLEMS_PAGE, G_SIGNAL_RUN_LAST, 0,
+                                           NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/millrace/Millrace/problems-page.ui");
   gtk_widget_class_bind_template_child (widget_class, MrProblemsPage, stack);
   gtk_widget_class_bind_template_child (widget_class, MrProblemsPage, list);

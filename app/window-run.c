@@ -1,43 +1,122 @@
 /* Running a window's pipeline. */
+#include "pipeline/document.h"
 #include "window-private.h"
 
+/* The pipeline's text without its layout, which has no bearing on a run. */
 static char *
-describe_job (MrJob *job)
+find_meaning (MrPipeline *pipeline)
 {
-  switch (mr_job_get_state (job))
-    {
-    case MR_JOB_RUNNING:
-      /* Translators: s stands for seconds. */
-      return g_strdup_printf (_("Running for %.0f s"), mr_job_get_seconds (job));
-    case MR_JOB_SUCCEEDED:
-      /* Translators: s stands for seconds. */
-      return g_strdup_printf (_("Finished in %.2f s"), MAX (mr_job_get_seconds (job), 0.01));
-    case MR_JOB_STOPPED:
-      return g_strdup (_("Stopped"));
-    default:
-      return g_strdup (_("Failed"));
-    }
+  g_autoptr (MrElement) document = mr_element_copy (mr_pipeline_get_document (pipeline));
+  MrElement *layout;
+
+  while ((layout = mr_element_first (mr_document_root (document), "layout")))
+    mr_element_free (mr_element_detach (layout));
+  return mr_document_format (document);
+}
+
+static void
+remember_meaning (MrWindow *self)
+{
+  g_free (self->job_meaning);
+  g_free (self->job_path);
+  self->job_meaning = find_meaning (self->pipeline);
+  self->job_path = g_strdup (mr_pipeline_get_path (self->pipeline));
+}
+
+void
+mr_window_judge_job (MrWindow *self)
+{
+  if (!self->job)
+    return;
+
+  /* Saving elsewhere rewrites the paths, which still name the same files. */
+  if (self->job_is_current && g_strcmp0 (self->job_path, mr_pipeline_get_path (self->pipeline)) != 0)
+    remember_meaning (self);
+
+  g_autofree char *meaning = find_meaning (self->pipeline);
+  self->job_is_current = g_str_equal (meaning, self->job_meaning)
+                         && g_strcmp0 (self->job_path, mr_pipeline_get_path (self->pipeline)) == 0;
+}
+
+static char *
+describe_job (MrWindow *self)
+{
+  MrJobState state = mr_job_get_state (self->job);
+  double seconds = mr_job_get_seconds (self->job);
+
+  if (state == MR_JOB_RUNNING)
+    /* Translators: s stands for seconds. */
+    return g_strdup_printf (_("Running for %.0f s · %d%%"), seconds,
+                               mr_job_get_graph (self->job)->progress / 10);
+  if (!self->job_is_current)
+    return g_strdup (_("Edited since the last run"));
+  if (state == MR_JOB_SUCCEEDED)
+    /* Translators: s stands for seconds. */
+    return g_strdup_printf (_("Finished in %.2f s"), MAX (seconds, 0.01));
+  return g_strdup (state == MR_JOB_STOPPED ? _("Stopped") : _("Failed"));
 }
 
 void
 mr_window_show_job (MrWindow *self)
 {
   gboolean running = self->job && mr_job_get_state (self->job) == MR_JOB_RUNNING;
+  gboolean has_nodes = self->pipeline && mr_pipeline_get_graph (self->pipeline)->nodes->len > 0;
+  g_autofree char *status = self->job ? describe_job (self) : g_strdup ("");
 
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.run", self->pipeline && !running);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.run", has_nodes && !running);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.stop", running);
-  gtk_widget_set_visible (GTK_WIDGET (self->run_buttons), self->pipeline != NULL);
   gtk_stack_set_visible_child_name (self->run_buttons, running ? "stop" : "run");
   gtk_widget_set_visible (GTK_WIDGET (self->progress), running);
+  gtk_label_set_text (self->status, status);
+  if (!running || !self->job_is_current)
+    mr_statistics_page_set_stale (self->statistics,
+                                  !self->job_is_current || mr_job_get_state (self->job) != MR_JOB_SUCCEEDED);
   if (!self->job)
     return;
 
   const MrGraph *graph = mr_job_get_graph (self->job);
-  g_autofree char *status = describe_job (self->job);
-  gtk_label_set_text (self->status, status);
   gtk_progress_bar_set_fraction (self->progress, graph->progress / 1000.0);
-  mr_scene_show_rows (mr_canvas_get_scene (self->canvas), graph);
-  gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
+  mr_canvas_show_run (self->canvas, self->job_is_current ? graph : NULL);
+}
+
+static void
+offer_outputs (MrWindow *self, const MrGraph *graph)
+{
+  const char *first = NULL;
+  guint count = 0;
+
+  for (guint i = 0; i < graph->nodes->len; i++)
+    {
+      const MrNode *node = graph->nodes->pdata[i];
+      const char *path = mr_element_get (node->settings, "path");
+
+      if (node->kind->writes && path && g_path_is_absolute (path) && count++ == 0)
+        first = path;
+    }
+  if (!first)
+    return;
+
+  g_autofree char *name = g_filename_display_basename (first);
+  g_autofree char *text = count == 1
+      ? g_strdup_printf (_("Wrote “%s”"), name)
+      : g_strdup_printf (ngettext ("Wrote “%s” and %u more file", "Wrote “%s” and %u more files", count - 1),
+                         name, count - 1);
+  mr_window_toast_file (self, text, first);
+}
+
+static void
+show_failure (MrWindow *self, const MrProblem *failure)
+{
+  if (!self->job_is_current)
+    {
+      g_autofree char *text = g_strdup_printf (_("The run failed: %s"), failure->message);
+
+      mr_window_toast (self, text);
+      return;
+    }
+  mr_panel_bar_reveal (self->panel_bar, GTK_WIDGET (self->problems));
+  if (failure->node)
+    mr_window_show_node (self, failure->node->id);
 }
 
 static void
@@ -47,35 +126,57 @@ show_outcome (MrWindow *self)
 
   mr_window_show_job (self);
   mr_window_show_problems (self);
-  if (mr_job_get_state (self->job) == MR_JOB_SUCCEEDED)
-    {
-      mr_statistics_page_set_job (self->statistics, self->job);
-      adw_view_stack_set_visible_child (self->panel, GTK_WIDGET (self->statistics));
-    }
-  else if (failure)
-    {
-      adw_view_stack_set_visible_child (self->panel, GTK_WIDGET (self->problems));
-      if (failure->node)
-        mr_window_show_node (self, failure->node->id);
-    }
+  if (failure)
+    show_failure (self, failure);
+  if (mr_job_get_state (self->job) != MR_JOB_SUCCEEDED)
+    return;
+  if (mr_statistics_page_set_job (self->statistics, self->job) && self->job_is_current)
+    mr_panel_bar_reveal (self->panel_bar, GTK_WIDGET (self->statistics));
+  offer_outputs (self, mr_job_get_graph (self->job));
 }
 
 void
-mr_window_run (GtkWidget *widget, const char *action, GVariant *parameter)
+mr_window_forget_job (MrWindow *self)
+{
+  if (self->job)
+    {
+      g_signal_handlers_disconnect_by_data (self->job, self);
+      mr_job_stop (self->job);
+    }
+  self->job_is_current = FALSE;
+  g_clear_object (&self->job);
+  g_clear_pointer (&self->job_meaning, g_free);
+  g_clear_pointer (&self->job_path, g_free);
+}
+
+static void
+run (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   MrWindow *self = MR_WINDOW (widget);
   GtkApplication *application = gtk_window_get_application (GTK_WINDOW (self));
 
-  g_clear_object (&self->job);
+  if (self->toast)
+    adw_toast_dismiss (self->toast);
+  g_clear_weak_pointer (&self->toast);
+  mr_window_forget_job (self);
+  remember_meaning (self);
   self->job = mr_job_start (mr_pipeline_build_graph (self->pipeline), G_APPLICATION (application));
-  g_signal_connect_object (self->job, "progress", G_CALLBACK (mr_window_show_job), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->job, "ended", G_CALLBACK (show_outcome), self, G_CONNECT_SWAPPED);
+  self->job_is_current = TRUE;
+  g_signal_connect_swapped (self->job, "progress", G_CALLBACK (mr_window_show_job), self);
+  g_signal_connect_swapped (self->job, "ended", G_CALLBACK (show_outcome), self);
   mr_window_show_job (self);
   mr_window_show_problems (self);
 }
 
-void
-mr_window_stop (GtkWidget *widget, const char *action, GVariant *parameter)
+static void
+stop (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   mr_job_stop (MR_WINDOW (widget)->job);
+}
+
+void
+mr_window_class_add_running (GtkWidgetClass *class)
+{
+  gtk_widget_class_install_action (class, "win.run", NULL, run);
+  gtk_widget_class_install_action (class, "win.stop", NULL, stop);
 }

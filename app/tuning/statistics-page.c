@@ -12,7 +12,8 @@ struct _MrStatisticsPage
   GPtrArray *flattens; /* MrNode, of the job's graph, in the chooser's order */
 
   GtkStack *stack;
-  AdwStatusPage *placeholder;
+  GtkLabel *placeholder;
+  GtkWidget *content, *stale_notice;
   GtkDropDown *chooser;
   GtkLabel *title, *rows_in, *unique_keys, *rows_out, *overflow_rows;
   GtkFlowBox *charts;
@@ -77,6 +78,13 @@ mr_statistics_page_show_node (MrStatisticsPage *self, const char *id)
 }
 
 void
+mr_statistics_page_set_stale (MrStatisticsPage *self, gboolean stale)
+{
+  gtk_widget_set_opacity (self->content, stale ? 0.45 : 1);
+  gtk_widget_set_visible (self->stale_notice, stale);
+}
+
+gboolean
 mr_statistics_page_set_job (MrStatisticsPage *self, MrJob *job)
 {
   const MrGraph *graph = mr_job_get_graph (job);
@@ -96,12 +104,13 @@ mr_statistics_page_set_job (MrStatisticsPage *self, MrJob *job)
       gtk_string_list_append (titles, mr_pipeline_node_title (node));
     }
 
-  adw_status_page_set_description (self->placeholder, _("Only a Flatten node gathers them"));
+  gtk_label_set_text (self->placeholder, _("Only a Flatten node gathers load statistics"));
   gtk_widget_set_visible (GTK_WIDGET (self->chooser), self->flattens->len > 1);
   gtk_widget_set_visible (GTK_WIDGET (self->title), self->flattens->len <= 1);
   gtk_drop_down_set_model (self->chooser, G_LIST_MODEL (titles));
   mr_statistics_page_show_node (self, shown_id);
   show_chosen (self);
+  return self->flattens->len > 0;
 }
 
 static void
@@ -124,6 +133,8 @@ mr_statistics_page_class_init (MrStatisticsPageClass *class)
                                                "/org/millrace/Millrace/tuning/statistics-page.ui");
   gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, stack);
   gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, placeholder);
+  gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, content);
+  gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, stale_notice);
   gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, chooser);
   gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, title);
   gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, rows_in);
