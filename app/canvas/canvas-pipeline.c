@@ -1,50 +1,84 @@
+/* Keeps the scene true to the pipeline, its problems and its run. */
 #include "canvas/canvas-private.h"
+
 static void
-follow (MrCanvas *self)
+replace_scene (MrCanvas *self, gboolean inherit)
 {
-  mr_canvas_set_scene (
-      self, mr_scene_new (mr_pipeline_get_graph (self->pipeline), mr_pipeline_get_document (self->pipeline)));
+  MrPipeline *pipeline = self->pipeline;
+  g_autoptr (MrScene) old = self->scene;
+
+  mr_canvas_close_note (self, FALSE);
+  mr_canvas_end_gesture (self);
+  mr_canvas_clear_site (self);
+  if (mr_canvas_is_picking (self))
+    gtk_popover_popdown (GTK_POPOVER (self->picker));
+  self->cursor = (MrHit){ 0 };
+  self->scene = pipeline
+                    ? mr_scene_new (mr_pipeline_get_graph (pipeline), mr_pipeline_get_document (pipeline))
+                    : mr_scene_new_empty ();
+  if (inherit)
+    mr_scene_inherit (self->scene, old);
+  gtk_widget_set_visible (self->hint, pipeline && self->scene->bounds.width <= 0);
+  mr_canvas_update_view (self);
+  mr_canvas_emit_selection_changed (self);
 }
+
+void
+mr_canvas_rebuild (MrCanvas *self)
+{
+  replace_scene (self, TRUE);
+}
+
 void
 mr_canvas_set_pipeline (MrCanvas *self, MrPipeline *pipeline)
 {
-  if (self->pipeline)
-    g_signal_handlers_disconnect_by_func (self->pipeline, follow, self);
-  g_set_object (&self->pipeline, pipeline);
-  if (!pipeline)
+  if (pipeline == self->pipeline)
     return;
-  g_signal_connect_object (pipeline, "changed", G_CALLBACK (follow), self, G_CONNECT_SWAPPED);
+  if (self->pipeline)
+    g_signal_handlers_disconnect_by_data (self->pipeline, self);
+  g_set_object (&self->pipeline, pipeline);
+  if (pipeline)
+    g_signal_connect_swapped (pipeline, "changed", G_CALLBACK (mr_canvas_rebuild), self);
+  mr_canvas_set_zoom (self, 1);
+  self->offsets[0] = self->offsets[1] = 0;
   self->fitting = TRUE;
-  follow (self);
+  replace_scene (self, FALSE);
 }
+
+void
+mr_canvas_commit (MrCanvas *self, MrEdit *edit, const char *description)
+{
+  self->fitting = FALSE;
+  mr_pipeline_commit (self->pipeline, edit, description);
+}
+
+MrScene *
+mr_canvas_get_scene (MrCanvas *self)
+{
+  return self->scene;
+}
+
 void
 mr_canvas_show_problems (MrCanvas *self, const GPtrArray *problems)
 {
   mr_scene_show_problems (self->scene, problems);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
+
 void
 mr_canvas_show_run (MrCanvas *self, const MrGraph *run)
 {
-  if (run)
-    mr_scene_show_rows (self->scene, run);
+  mr_scene_show_run (self->scene, run);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
+
 void
 mr_canvas_highlight_wires (MrCanvas *self, const char *id, gboolean is_output, guint index)
 {
-}
-void
-mr_canvas_add_files (MrCanvas *self, GSList *files)
-{
-}
-void
-mr_canvas_export_async (MrCanvas *self, const char *path, GCancellable *cancellable,
-                        GAsyncReadyCallback callback, gpointer data)
-{
-}
-gboolean
-mr_canvas_export_finish (MrCanvas *self, GAsyncResult *result, GError **error)
-{
-  return FALSE;
+  const MrSceneNode *node = id ? mr_scene_find_node (self->scene, id) : NULL;
+
+  MR_FOR_EACH_WIRE (wire, self->scene)
+    wire->lit =
+        is_output ? wire->from == node && wire->output == index : wire->to == node && wire->input == index;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
 }

@@ -5,7 +5,8 @@
 
 #define LEAST_ZOOM 0.05
 #define MOST_ZOOM 4.0
-#define MARGIN 24.0 /* pixels kept clear round the scene */
+#define PORT_SLACK 12.0 /* pixels */
+#define MARGIN 24.0     /* pixels kept clear round the scene */
 
 static void
 follow_adjustment (MrCanvas *self, GtkAdjustment *adjustment)
@@ -15,6 +16,8 @@ follow_adjustment (MrCanvas *self, GtkAdjustment *adjustment)
   self->offsets[orientation] = round (gtk_adjustment_get_value (adjustment));
   self->fitting = FALSE;
   gtk_widget_queue_draw (GTK_WIDGET (self));
+  if (self->note_editor)
+    gtk_widget_queue_allocate (GTK_WIDGET (self));
 }
 
 static void
@@ -36,7 +39,7 @@ configure_adjustment (MrCanvas *self, GtkOrientation orientation, double start, 
 static void
 set_view (MrCanvas *self, double zoom, double offset_x, double offset_y)
 {
-  MrBox bounds = self->scene ? self->scene->bounds : (MrBox){ 0 };
+  MrBox bounds = self->scene->bounds;
   gboolean zoomed = zoom != self->zoom;
 
   self->zoom = zoom;
@@ -69,7 +72,7 @@ mr_canvas_update_view (MrCanvas *self)
   double width = gtk_widget_get_width (GTK_WIDGET (self));
   double height = gtk_widget_get_height (GTK_WIDGET (self));
 
-  if (!self->fitting || !self->scene || self->scene->bounds.width <= 0 || width <= 0)
+  if (!self->fitting || self->scene->bounds.width <= 0 || width <= 0)
     {
       set_view (self, self->zoom, self->offsets[0], self->offsets[1]);
       return;
@@ -101,6 +104,8 @@ mr_canvas_zoom_about (MrCanvas *self, double zoom, double x, double y)
 {
   zoom = CLAMP (zoom, LEAST_ZOOM, MOST_ZOOM);
   self->fitting = FALSE;
+  if (self->note_editor)
+    gtk_widget_queue_allocate (GTK_WIDGET (self));
   set_view (self, zoom, (self->offsets[0] + x) * zoom / self->zoom - x,
             (self->offsets[1] + y) * zoom / self->zoom - y);
 }
@@ -137,9 +142,8 @@ offset_that_shows (MrCanvas *self, GtkOrientation orientation, double start, dou
 }
 
 void
-mr_canvas_reveal (MrCanvas *self, const MrSceneNode *node)
+mr_canvas_reveal_box (MrCanvas *self, MrBox extent)
 {
-  MrBox extent = mr_scene_node_extent (node);
   double x = offset_that_shows (self, GTK_ORIENTATION_HORIZONTAL, extent.x, extent.width);
   double y = offset_that_shows (self, GTK_ORIENTATION_VERTICAL, extent.y, extent.height);
 
@@ -147,11 +151,38 @@ mr_canvas_reveal (MrCanvas *self, const MrSceneNode *node)
     mr_canvas_scroll_to (self, x, y);
 }
 
-MrSceneNode *
-mr_canvas_node_at (MrCanvas *self, double x, double y)
+void
+mr_canvas_reveal (MrCanvas *self, const MrSceneNode *node)
 {
-  if (!self->scene)
-    return NULL;
-  return mr_scene_node_at (self->scene, (x + self->offsets[0]) / self->zoom,
-                           (y + self->offsets[1]) / self->zoom);
+  mr_canvas_reveal_box (self, mr_scene_node_extent (node));
+}
+
+MrPoint
+mr_canvas_to_scene (MrCanvas *self, MrPoint widget_point)
+{
+  return (MrPoint){ (widget_point.x + self->offsets[0]) / self->zoom,
+                    (widget_point.y + self->offsets[1]) / self->zoom };
+}
+
+MrBox
+mr_canvas_to_widget (MrCanvas *self, MrBox box)
+{
+  return (MrBox){ box.x * self->zoom - self->offsets[0], box.y * self->zoom - self->offsets[1],
+                  box.width * self->zoom, box.height * self->zoom };
+}
+
+MrHit
+mr_canvas_hit (MrCanvas *self, MrPoint point)
+{
+  return mr_scene_hit (self->scene, point, CLAMP (PORT_SLACK / self->zoom, 8, 20));
+}
+
+MrPoint
+mr_canvas_get_focal_point (MrCanvas *self)
+{
+  MrBox visible = mr_canvas_get_visible (self);
+
+  if (self->menu_in_use)
+    return self->menu_point;
+  return self->has_pointer ? mr_canvas_to_scene (self, self->pointer) : mr_box_middle (&visible);
 }

@@ -1,12 +1,8 @@
 #include "canvas/canvas-private.h"
 
-#include "canvas/paint.h"
-
 #include <adwaita.h>
-#include <math.h>
 
-#define GRID_PITCH 20.0
-#define LEAST_GRID_PIXELS 14.0
+#define NOTICE_SECONDS 4
 
 enum
 {
@@ -20,69 +16,88 @@ enum
 G_DEFINE_FINAL_TYPE_WITH_CODE (MrCanvas, mr_canvas, GTK_TYPE_WIDGET,
                                G_IMPLEMENT_INTERFACE (GTK_TYPE_SCROLLABLE, NULL))
 
-static guint selection_changed_signal;
-
-/* One row of dots is drawn, and stamped down the view. */
-static void
-paint_grid (MrCanvas *self, cairo_t *cr, const MrTheme *theme, int width, int height)
+void
+mr_canvas_load_style (void)
 {
-  double pitch = GRID_PITCH * self->zoom;
+  static GtkCssProvider *provider;
 
-  while (pitch < LEAST_GRID_PIXELS)
-    pitch *= 2;
-
-  cairo_surface_t *row = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, width, 2);
-  cairo_t *row_cr = cairo_create (row);
-  for (int i = 0; (i - 1) * pitch < width; i++)
-    cairo_rectangle (row_cr, round (i * pitch - fmod (self->offsets[0], pitch)), 0, 1.5, 1.5);
-  mr_draw_set_color (row_cr, theme->grid);
-  cairo_fill (row_cr);
-  cairo_destroy (row_cr);
-
-  for (int i = 0; (i - 1) * pitch < height; i++)
-    {
-      cairo_set_source_surface (cr, row, 0, round (i * pitch - fmod (self->offsets[1], pitch)));
-      cairo_paint (cr);
-    }
-  cairo_surface_destroy (row);
+  if (provider)
+    return;
+  provider = gtk_css_provider_new ();
+  gtk_css_provider_load_from_resource (provider, MR_CANVAS_RESOURCES "canvas.css");
+  gtk_style_context_add_provider_for_display (gdk_display_get_default (), GTK_STYLE_PROVIDER (provider),
+                                              GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
 }
 
-static void
-mr_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+static gboolean
+hide_notice (gpointer self)
 {
-  MrCanvas *self = MR_CANVAS (widget);
-  int width = gtk_widget_get_width (widget);
-  int height = gtk_widget_get_height (widget);
-  MrPainter painter = {
-    .cr = gtk_snapshot_append_cairo (snapshot, &GRAPHENE_RECT_INIT (0, 0, width, height)),
-    .context = self->text_context,
-    .theme = mr_theme_get (adw_style_manager_get_dark (adw_style_manager_get_default ())),
-    .visible = mr_canvas_get_visible (self),
-    .scale = self->zoom * gtk_widget_get_scale_factor (widget),
-  };
+  mr_canvas_show_notice (self, NULL);
+  return G_SOURCE_REMOVE;
+}
 
-  mr_draw_set_color (painter.cr, painter.theme->background);
-  cairo_paint (painter.cr);
-  paint_grid (self, painter.cr, painter.theme, width, height);
-  cairo_translate (painter.cr, -self->offsets[0], -self->offsets[1]);
-  cairo_scale (painter.cr, self->zoom, self->zoom);
-  if (self->scene)
-    mr_paint_scene (&painter, self->scene);
-  cairo_destroy (painter.cr);
+void
+mr_canvas_show_notice (MrCanvas *self, const char *text)
+{
+  g_clear_handle_id (&self->notice_timeout, g_source_remove);
+  gtk_label_set_text (GTK_LABEL (self->notice), text ? text : "");
+  gtk_widget_set_visible (self->notice, text != NULL);
+  if (text && self->gesture != MR_GESTURE_WIRE_BY_KEYS)
+    self->notice_timeout = g_timeout_add_seconds (NOTICE_SECONDS, hide_notice, self);
+}
+
+void
+mr_canvas_pop_up (MrCanvas *self, GtkWidget *popover, MrPoint point)
+{
+  MrBox box = mr_canvas_to_widget (self, (MrBox){ point.x, point.y });
+  GdkRectangle spot = { (int) CLAMP (box.x, 0, gtk_widget_get_width (GTK_WIDGET (self)) - 1),
+                        (int) CLAMP (box.y, 0, gtk_widget_get_height (GTK_WIDGET (self)) - 1), 1, 1 };
+
+  if (!gtk_widget_get_parent (popover))
+    gtk_widget_set_parent (popover, GTK_WIDGET (self));
+  gtk_popover_set_has_arrow (GTK_POPOVER (popover), FALSE);
+  gtk_popover_set_pointing_to (GTK_POPOVER (popover), &spot);
+  gtk_popover_popup (GTK_POPOVER (popover));
+}
+
+/* A child that needs more than the canvas has is cut off, since the canvas asks for no size. */
+static void
+allocate_overlay (GtkWidget *child, int width, int height)
+{
+  int least_width;
+  int least_height;
+
+  if (!gtk_widget_should_layout (child))
+    return;
+  gtk_widget_measure (child, GTK_ORIENTATION_HORIZONTAL, -1, &least_width, NULL, NULL, NULL);
+  width = MAX (width, least_width);
+  gtk_widget_measure (child, GTK_ORIENTATION_VERTICAL, width, &least_height, NULL, NULL, NULL);
+  gtk_widget_allocate (child, width, MAX (height, least_height), -1, NULL);
 }
 
 static void
 mr_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
-  mr_canvas_update_view (MR_CANVAS (widget));
+  MrCanvas *self = MR_CANVAS (widget);
+
+  mr_canvas_update_view (self);
+  allocate_overlay (self->hint, width, height);
+  allocate_overlay (self->notice, width, height);
+  mr_canvas_allocate_note_editor (self);
+  if (self->picker)
+    gtk_popover_present (GTK_POPOVER (self->picker));
+  if (self->menu)
+    gtk_popover_present (GTK_POPOVER (self->menu));
 }
 
 static gboolean
 mr_canvas_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
   MrCanvas *self = MR_CANVAS (widget);
-  MrSceneNode *node = by_keyboard ? mr_canvas_get_selected (self) : mr_canvas_node_at (self, x, y);
-  g_autofree char *text = node ? mr_scene_node_describe (node) : NULL;
+  MrHit hit = by_keyboard ? mr_canvas_get_selected_hit (self)
+                          : mr_canvas_hit (self, mr_canvas_to_scene (self, (MrPoint){ x, y }));
+  g_autofree char *text =
+      hit.kind == MR_HIT_NODE && !self->gesture ? mr_scene_node_describe (hit.node) : NULL;
 
   gtk_tooltip_set_text (tooltip, text);
   return text != NULL;
@@ -119,10 +134,28 @@ mr_canvas_dispose (GObject *object)
 
   mr_canvas_set_adjustment (self, GTK_ORIENTATION_HORIZONTAL, NULL);
   mr_canvas_set_adjustment (self, GTK_ORIENTATION_VERTICAL, NULL);
-  g_clear_pointer (&self->scene, mr_scene_free);
-  g_clear_object (&self->text_context);
+  mr_canvas_close_note (self, FALSE);
+  g_clear_handle_id (&self->notice_timeout, g_source_remove);
+  g_clear_pointer (&self->picker, gtk_widget_unparent);
+  g_clear_pointer (&self->menu, gtk_widget_unparent);
+  gtk_widget_dispose_template (GTK_WIDGET (self), MR_TYPE_CANVAS);
+  if (self->pipeline)
+    g_signal_handlers_disconnect_by_data (self->pipeline, self);
   g_clear_object (&self->pipeline);
   G_OBJECT_CLASS (mr_canvas_parent_class)->dispose (object);
+}
+
+static void
+mr_canvas_finalize (GObject *object)
+{
+  MrCanvas *self = MR_CANVAS (object);
+
+  mr_scene_free (self->scene);
+  mr_backdrop_free (self->backdrop);
+  g_object_unref (self->text_context);
+  g_array_unref (self->site.sources);
+  g_hash_table_unref (self->kept_selection);
+  G_OBJECT_CLASS (mr_canvas_parent_class)->finalize (object);
 }
 
 static void
@@ -134,10 +167,16 @@ mr_canvas_class_init (MrCanvasClass *class)
   object_class->get_property = mr_canvas_get_property;
   object_class->set_property = mr_canvas_set_property;
   object_class->dispose = mr_canvas_dispose;
+  object_class->finalize = mr_canvas_finalize;
   widget_class->snapshot = mr_canvas_snapshot;
   widget_class->size_allocate = mr_canvas_size_allocate;
   widget_class->query_tooltip = mr_canvas_query_tooltip;
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+  gtk_widget_class_set_css_name (widget_class, "canvas");
+  gtk_widget_class_set_template_from_resource (widget_class, MR_CANVAS_RESOURCES "canvas.ui");
+  gtk_widget_class_bind_template_child (widget_class, MrCanvas, hint);
+  gtk_widget_class_bind_template_child (widget_class, MrCanvas, notice);
+  mr_canvas_install_actions (widget_class);
 
   g_object_class_install_property (
       object_class, PROPERTY_ZOOM,
@@ -146,8 +185,7 @@ mr_canvas_class_init (MrCanvasClass *class)
   g_object_class_override_property (object_class, PROPERTY_VADJUSTMENT, "vadjustment");
   g_object_class_override_property (object_class, PROPERTY_HSCROLL_POLICY, "hscroll-policy");
   g_object_class_override_property (object_class, PROPERTY_VSCROLL_POLICY, "vscroll-policy");
-  selection_changed_signal = g_signal_new ("selection-changed", MR_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL,
-                                           NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("selection-changed", MR_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("node-activated", MR_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                 G_TYPE_STRING);
 }
@@ -161,67 +199,17 @@ mr_canvas_init (MrCanvas *self)
   self->fitting = TRUE;
   self->text_context =
       mr_paint_context_new (pango_context_get_font_description (gtk_widget_get_pango_context (widget)));
-  gtk_widget_set_focusable (widget, TRUE);
-  gtk_widget_set_has_tooltip (widget, TRUE);
-  gtk_widget_set_overflow (widget, GTK_OVERFLOW_HIDDEN);
+  self->scene = mr_scene_new_empty ();
+  self->backdrop = mr_backdrop_new ();
+  self->site.sources = g_array_new (FALSE, FALSE, sizeof (MrHit));
+  self->kept_selection = g_hash_table_new (NULL, NULL);
+  mr_canvas_load_style ();
+  gtk_widget_init_template (widget);
   mr_canvas_add_controllers (self);
+  mr_canvas_add_navigation (self);
+  mr_canvas_add_keys (self);
+  mr_canvas_add_drop_target (self);
+  mr_canvas_update_actions (self);
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
                            G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
-}
-
-void
-mr_canvas_set_scene (MrCanvas *self, MrScene *scene)
-{
-  g_autoptr (MrScene) old = self->scene;
-
-  self->scene = scene;
-  for (guint i = 0; old && i < old->n_nodes; i++)
-    {
-      MrSceneNode *node = old->nodes[i].selected ? mr_scene_find_node (scene, old->nodes[i].id) : NULL;
-
-      if (node)
-        node->selected = TRUE;
-    }
-  mr_canvas_update_view (self);
-}
-
-MrScene *
-mr_canvas_get_scene (MrCanvas *self)
-{
-  return self->scene;
-}
-
-void
-mr_canvas_emit_selection_changed (MrCanvas *self)
-{
-  MrSceneNode *node = mr_canvas_get_selected (self);
-  g_autofree char *description = node ? mr_scene_node_describe (node) : g_strdup ("");
-
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, description,
-                                  -1);
-  gtk_widget_queue_draw (GTK_WIDGET (self));
-  g_signal_emit (self, selection_changed_signal, 0);
-}
-
-void
-mr_canvas_select (MrCanvas *self, MrSceneNode *node)
-{
-  for (guint i = 0; self->scene && i < self->scene->n_nodes; i++)
-    self->scene->nodes[i].selected = &self->scene->nodes[i] == node;
-  mr_canvas_emit_selection_changed (self);
-}
-
-MrSceneNode *
-mr_canvas_get_selected (MrCanvas *self)
-{
-  MrSceneNode *found = NULL;
-
-  for (guint i = 0; self->scene && i < self->scene->n_nodes; i++)
-    if (self->scene->nodes[i].selected)
-      {
-        if (found)
-          return NULL;
-        found = &self->scene->nodes[i];
-      }
-  return found;
 }

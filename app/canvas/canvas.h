@@ -12,7 +12,8 @@
  *   canvas.connect       Ctrl+K                     canvas.select-all         Ctrl+A
  *   canvas.disconnect    Ctrl+Shift+K               canvas.select-none        Escape
  *   canvas.select-wire   Ctrl+J                     canvas.arrange            Ctrl+L
- *   canvas.menu          Menu, Shift+F10            canvas.align (s)          left, top, right or bottom
+ *   canvas.menu          Menu, Shift+F10            canvas.align (s)          left, right, top, middle,
+ * bottom
  *
  * Arrows move the selection, Shift+arrows extend it, Ctrl+arrows move what is selected, Ctrl+Shift+arrows
  * resize a note, and Alt+arrows pan. Its menu also offers "win.zoom-fit" and "win.export-picture".
@@ -51,10 +52,7 @@ void mr_canvas_export_async (MrCanvas *self, const char *path, GCancellable *can
                              GAsyncReadyCallback callback, gpointer data);
 gboolean mr_canvas_export_finish (MrCanvas *self, GAsyncResult *result, GError **error);
 
-/* Takes the scene. The view stays where it is, and nodes stay selected. */
-void mr_canvas_set_scene (MrCanvas *self, MrScene *scene);
-
-/* NULL until one is set. Whoever changes it queues a draw. */
+/* Lasts until the pipeline changes. Whoever changes it queues a draw. */
 MrScene *mr_canvas_get_scene (MrCanvas *self);
 
 /* Selects only this node, or nothing if it is NULL. */
@@ -62,6 +60,12 @@ void mr_canvas_select (MrCanvas *self, MrSceneNode *node);
 
 /* The selected node if there is just one, or NULL. */
 MrSceneNode *mr_canvas_get_selected (MrCanvas *self);
+
+/* The node whose output is selected, by its port or by a wire, or NULL. Sets `output` to its index. */
+MrSceneNode *mr_canvas_get_selected_output (MrCanvas *self, guint *output);
+
+/* Adds a node that is wired to the selection, and selects it. */
+void mr_canvas_add_kind (MrCanvas *self, const MrKind *kind);
 
 /* Scrolls no further than it takes to show the node. */
 void mr_canvas_reveal (MrCanvas *self, const MrSceneNode *node);

@@ -12,12 +12,6 @@
 #define BADGE_RADIUS 9.0
 #define WHITE 0xffffffff
 
-static MrBox
-grown (const MrBox *box, double by)
-{
-  return (MrBox){ box->x - by, box->y - by, box->width + 2 * by, box->height + 2 * by };
-}
-
 static void
 fill_rounded (const MrPainter *painter, MrBox box, double radius, MrColor color)
 {
@@ -35,40 +29,59 @@ paint_card (const MrPainter *painter, const MrSceneNode *node)
   const MrTheme *theme = painter->theme;
   MrColor plain = node->selected ? theme->accent : theme->outline;
   double border = fmax (1, 1 / painter->scale) * (node->selected || node->severity ? 2 : 1);
-  MrBox shadow = grown (&node->box, 1.5);
+  MrBox shadow = mr_box_grow (&node->box, 1.5);
 
   shadow.y += 1.5;
   if (node->selected)
-    fill_rounded (painter, grown (&node->box, 3 * border), RADIUS + 3 * border, theme->halo);
+    fill_rounded (painter, mr_box_grow (&node->box, 3 * border), RADIUS + 3 * border, theme->halo);
   else if (mr_painter_shows_detail (painter))
     fill_rounded (painter, shadow, RADIUS + 1.5, theme->shadow);
-  fill_rounded (painter, grown (&node->box, border), RADIUS + border,
+  fill_rounded (painter, mr_box_grow (&node->box, border), RADIUS + border,
                 node->severity ? theme->severities[node->severity] : plain);
   fill_rounded (painter, node->box, RADIUS, theme->card);
 }
 
-/* `side` is -1 for the inputs and 1 for the outputs. A port with no wire is hollow. */
 static void
-paint_ports (const MrPainter *painter, const MrSceneNode *node, MrScenePort *ports, guint n_ports, int side)
+paint_spare_port (const MrPainter *painter, MrPoint point, MrColor color)
+{
+  cairo_arc (painter->cr, point.x, point.y, PORT_RADIUS + 2, 0, 2 * G_PI);
+  mr_paint_outlined (painter, painter->theme->card, color, 1);
+  cairo_rectangle (painter->cr, point.x - 3.5, point.y - 0.75, 7, 1.5);
+  cairo_rectangle (painter->cr, point.x - 0.75, point.y - 3.5, 1.5, 7);
+  cairo_fill (painter->cr);
+}
+
+/* A port with no wire is hollow. */
+static void
+paint_ports (const MrPainter *painter, const MrSceneNode *node, gboolean is_output)
 {
   const MrTheme *theme = painter->theme;
-  MrColor color = node->selected ? theme->accent : theme->wire;
+  MrScenePort *ports = is_output ? node->outputs : node->inputs;
+  guint n_ports = is_output ? node->n_outputs : node->n_inputs;
   MrTextStyle style = { 10.5, PANGO_WEIGHT_BOLD, MR_PORT_NAME_WIDTH };
-  double x = side < 0 ? node->box.x : node->box.x + node->box.width;
 
   for (guint i = 0; i < n_ports; i++)
     {
-      double y = mr_layout_port_y (&node->box, i, n_ports);
+      MrPoint point = mr_scene_port_point (node, is_output, i);
+      MrColor color = node->selected || ports[i].selected ? theme->accent : theme->wire;
 
-      cairo_arc (painter->cr, x, y, PORT_RADIUS, 0, 2 * G_PI);
+      if (ports[i].selected)
+        {
+          cairo_arc (painter->cr, point.x, point.y, 2 * PORT_RADIUS + 1, 0, 2 * G_PI);
+          mr_paint_outlined (painter, theme->halo, theme->accent, 1);
+        }
+      cairo_arc (painter->cr, point.x, point.y, PORT_RADIUS, 0, 2 * G_PI);
       mr_paint_outlined (painter, ports[i].wired ? color : theme->card, ports[i].wired ? theme->card : color,
                          1.5);
       if (!ports[i].name.text)
         continue;
       mr_draw_set_color (painter->cr, theme->dim_text);
       mr_draw_text (painter->cr, mr_paint_lay_out (painter, &ports[i].name, style),
-                    x + side * PORT_NAME_OFFSET, y - 2, side < 0, 1);
+                    point.x + (is_output ? PORT_NAME_OFFSET : -PORT_NAME_OFFSET), point.y - 2, !is_output, 1);
     }
+  if (is_output ? node->spare_output : node->spare_input)
+    paint_spare_port (painter, mr_scene_port_point (node, is_output, n_ports),
+                      node->selected ? theme->accent : theme->wire);
 }
 
 /* An error's badge is round and a warning's a triangle, so that they differ without colour. */
@@ -100,8 +113,8 @@ paint_problem (const MrPainter *painter, MrSceneNode *node)
                 node->box.y + node->box.height + 8, 0, 0);
 }
 
-void
-mr_paint_node (const MrPainter *painter, MrSceneNode *node)
+static void
+paint_whole (const MrPainter *painter, MrSceneNode *node)
 {
   cairo_t *cr = painter->cr;
   double middle = node->box.y + node->box.height / 2;
@@ -124,8 +137,32 @@ mr_paint_node (const MrPainter *painter, MrSceneNode *node)
   mr_draw_text (
       cr, mr_paint_lay_out (painter, &node->summary, (MrTextStyle){ 11.5, PANGO_WEIGHT_NORMAL, text_width }),
       text_x, middle + 10, 0, 0.5);
-  paint_ports (painter, node, node->inputs, node->n_inputs, -1);
-  paint_ports (painter, node, node->outputs, node->n_outputs, 1);
+  paint_ports (painter, node, FALSE);
+  paint_ports (painter, node, TRUE);
+  if (node->time.text)
+    mr_paint_pill (painter, &node->time, (MrPoint){ node->box.x + PADDING, node->box.y - 3 }, 0,
+                   node->slowest ? painter->theme->slowest : painter->theme->card,
+                   node->slowest ? painter->theme->card : painter->theme->dim_text);
   if (node->problem.text)
     paint_problem (painter, node);
+}
+
+void
+mr_paint_node (const MrPainter *painter, MrSceneNode *node)
+{
+  MrBox ink = mr_scene_node_ink (node);
+
+  if (!node->dimmed)
+    {
+      paint_whole (painter, node);
+      return;
+    }
+  cairo_save (painter->cr);
+  cairo_rectangle (painter->cr, ink.x, ink.y, ink.width, ink.height);
+  cairo_clip (painter->cr);
+  cairo_push_group (painter->cr);
+  paint_whole (painter, node);
+  cairo_pop_group_to_source (painter->cr);
+  cairo_paint_with_alpha (painter->cr, 0.45);
+  cairo_restore (painter->cr);
 }

@@ -23,4 +23,12 @@ PangoLayout *mr_paint_lay_out (const MrPainter *painter, MrSceneText *text, MrTe
 /* Fills the current path, and strokes it. */
 void mr_paint_outlined (const MrPainter *painter, MrColor fill, MrColor outline, double line_width);
 
+/* A line of text in a capsule. The point lies `x_align` of the way across it, and half way down. */
+void mr_paint_pill (const MrPainter *painter, MrSceneText *text, MrPoint point, double x_align, MrColor fill,
+                    MrColor ink);
+
 void mr_paint_node (const MrPainter *painter, MrSceneNode *node);
+void mr_paint_wire (const MrPainter *painter, const MrSceneWire *wire);
+
+/* Its count of rows, and the handles on its ends, which lie over the nodes. */
+void mr_paint_wire_labels (const MrPainter *painter, const MrSceneWire *wire);

@@ -2,17 +2,9 @@
 
 #include <math.h>
 
-#define OVERHANG 100.0 /* how far port names, counts and loops may reach out of a box */
 #define NOTE_PADDING 12.0
-#define ROWS_HEIGHT 18.0
-
-/* A wire runs level from `start` to `bend`, and then curves to `end`. */
-typedef struct
-{
-  double start_x, start_y, bend_x, end_x, end_y;
-  double reach; /* of the curve's handles */
-  gboolean is_long;
-} Course;
+#define NOTE_TEXT_SIZE 13.0
+#define PILL_HEIGHT 18.0
 
 PangoContext *
 mr_paint_context_new (const PangoFontDescription *font)
@@ -58,119 +50,95 @@ mr_paint_outlined (const MrPainter *painter, MrColor fill, MrColor outline, doub
   cairo_stroke (painter->cr);
 }
 
-static gboolean
-is_visible (const MrPainter *painter, MrBox box)
+void
+mr_paint_pill (const MrPainter *painter, MrSceneText *text, MrPoint point, double x_align, MrColor fill,
+               MrColor ink)
 {
-  box = (MrBox){ box.x - OVERHANG, box.y - OVERHANG, box.width + 2 * OVERHANG, box.height + 2 * OVERHANG };
-  return mr_box_overlaps (&box, &painter->visible);
+  PangoLayout *layout = mr_paint_lay_out (painter, text, (MrTextStyle){ 11, PANGO_WEIGHT_BOLD });
+  double width = mr_draw_text_width (layout) + 14;
+  MrBox pill = { round (point.x - width * x_align) + 0.5, round (point.y - PILL_HEIGHT / 2) + 0.5, width,
+                 PILL_HEIGHT - 1 };
+
+  mr_draw_rounded_box (painter->cr, &pill, pill.height / 2);
+  mr_paint_outlined (painter, fill, fill == painter->theme->card ? painter->theme->outline : fill, 1);
+  mr_draw_set_color (painter->cr, ink);
+  mr_draw_text (painter->cr, layout, pill.x + width / 2, point.y, 0.5, 0.5);
+}
+
+static PangoLayout *
+lay_out_note (const MrPainter *painter, MrSceneText *text, double width, double height)
+{
+  return mr_paint_lay_out (painter, text,
+                           (MrTextStyle){ NOTE_TEXT_SIZE, PANGO_WEIGHT_NORMAL, width - 2 * NOTE_PADDING,
+                                          height - 1.5 * NOTE_PADDING });
+}
+
+double
+mr_paint_measure_note (PangoContext *context, const char *text, double width)
+{
+  MrSceneText scene_text = { 0 };
+  int height;
+
+  mr_scene_text_set (&scene_text, text);
+  pango_layout_get_pixel_size (
+      lay_out_note (&(MrPainter){ .context = context }, &scene_text, width, G_MAXINT16), NULL, &height);
+  mr_scene_text_set (&scene_text, NULL);
+  return height + 2 * NOTE_PADDING;
 }
 
 static void
 paint_note (const MrPainter *painter, MrSceneNote *note)
 {
+  const MrTheme *theme = painter->theme;
   const MrBox *box = &note->box;
-  MrTextStyle style = { 13, PANGO_WEIGHT_NORMAL, box->width - 2 * NOTE_PADDING,
-                        box->height - 1.5 * NOTE_PADDING };
+  MrBox outline = mr_box_grow (box, note->selected ? 0 : -0.5);
+  cairo_t *cr = painter->cr;
 
-  mr_draw_rounded_box (painter->cr, &(MrBox){ box->x + 0.5, box->y + 0.5, box->width - 1, box->height - 1 },
-                       6);
-  mr_paint_outlined (painter, painter->theme->note, painter->theme->note_outline, 1);
-  if (!note->text.text || !mr_painter_shows_detail (painter))
+  mr_draw_rounded_box (cr, &outline, 6);
+  mr_paint_outlined (painter, theme->note, note->selected ? theme->accent : theme->note_outline,
+                     note->selected ? 2 : 1);
+  if (!mr_painter_shows_detail (painter))
     return;
-  mr_draw_set_color (painter->cr, painter->theme->text);
-  mr_draw_text (painter->cr, mr_paint_lay_out (painter, &note->text, style), box->x + NOTE_PADDING,
-                box->y + box->height / 2, 0, 0.5);
-}
-
-/* A long wire keeps to the lane that automatic layout leaves it, and bends only before its end. */
-static Course
-course_of (const MrSceneWire *wire)
-{
-  Course course = {
-    .start_x = wire->from->box.x + wire->from->box.width,
-    .start_y = mr_layout_port_y (&wire->from->box, wire->output, wire->from->n_outputs),
-    .end_x = wire->to->box.x,
-    .end_y = mr_layout_port_y (&wire->to->box, wire->input, wire->to->n_inputs),
-  };
-
-  course.is_long = course.end_x - course.start_x > MR_NODE_WIDTH + MR_COLUMN_GAP;
-  course.bend_x = course.is_long ? course.end_x - MR_COLUMN_GAP : course.start_x + wire->from->lead;
-  course.reach = course.end_x >= course.bend_x ? fmax ((course.end_x - course.bend_x) / 2, 20) : 2 * OVERHANG;
-  return course;
+  for (int length = 5; note->selected && length <= 10; length += 5)
+    {
+      cairo_move_to (cr, box->x + box->width - 4 - length, box->y + box->height - 4);
+      cairo_rel_line_to (cr, length, -length);
+      cairo_set_line_width (cr, 1.5);
+      cairo_stroke (cr);
+    }
+  mr_draw_set_color (cr, theme->text);
+  if (note->text.text)
+    mr_draw_text (cr, lay_out_note (painter, &note->text, box->width, box->height), box->x + NOTE_PADDING,
+                  box->y + NOTE_PADDING - 1, 0, 0);
 }
 
 static gboolean
-wire_is_visible (const MrPainter *painter, const MrSceneWire *wire)
+is_visible (const MrPainter *painter, MrBox box)
 {
-  return is_visible (painter, mr_box_union (&wire->from->box, &wire->to->box));
-}
-
-static void
-paint_wire (const MrPainter *painter, const MrSceneWire *wire)
-{
-  Course course = course_of (wire);
-  gboolean selected = wire->from->selected || wire->to->selected;
-  cairo_t *cr = painter->cr;
-
-  cairo_move_to (cr, course.start_x, course.start_y);
-  cairo_line_to (cr, course.bend_x, course.start_y);
-  if (course.start_y == course.end_y)
-    cairo_line_to (cr, course.end_x, course.end_y);
-  else
-    cairo_curve_to (cr, course.bend_x + course.reach, course.start_y, course.end_x - course.reach,
-                    course.end_y, course.end_x, course.end_y);
-  mr_draw_set_color (cr, selected ? painter->theme->accent : painter->theme->wire);
-  cairo_set_line_width (cr, fmax (2, 1 / painter->scale));
-  cairo_stroke (cr);
-}
-
-static void
-paint_rows (const MrPainter *painter, const MrSceneWire *wire)
-{
-  MrScenePort *port = &wire->from->outputs[wire->output];
-
-  if (!port->rows.text)
-    return;
-
-  PangoLayout *text = mr_paint_lay_out (painter, &port->rows, (MrTextStyle){ 11, PANGO_WEIGHT_BOLD });
-  Course course = course_of (wire);
-  double width = mr_draw_text_width (text) + 14;
-  double x = ((course.is_long ? course.start_x : course.bend_x) + course.end_x) / 2;
-  double y = course.is_long ? course.start_y : (course.start_y + course.end_y) / 2;
-  MrBox pill = { round (x - width / 2) + 0.5, round (y - ROWS_HEIGHT / 2) + 0.5, width, ROWS_HEIGHT - 1 };
-  mr_draw_rounded_box (painter->cr, &pill, pill.height / 2);
-  mr_paint_outlined (painter, painter->theme->card, painter->theme->outline, 1);
-  mr_draw_set_color (painter->cr, painter->theme->text);
-  mr_draw_text (painter->cr, text, pill.x + width / 2, y, 0.5, 0.5);
-}
-
-static void
-paint_wires (const MrPainter *painter, const MrScene *scene,
-             void (*paint) (const MrPainter *, const MrSceneWire *))
-{
-  for (guint i = 0; i < scene->wires->len; i++)
-    {
-      const MrSceneWire *wire = &g_array_index (scene->wires, MrSceneWire, i);
-
-      if (wire_is_visible (painter, wire))
-        paint (painter, wire);
-    }
+  return mr_box_overlaps (&box, &painter->visible);
 }
 
 void
 mr_paint_scene (const MrPainter *painter, MrScene *scene)
 {
-  for (guint i = 0; i < scene->notes->len; i++)
+  MR_FOR_EACH_NOTE (note, scene)
     {
-      MrSceneNote *note = &g_array_index (scene->notes, MrSceneNote, i);
-
       if (is_visible (painter, note->box))
         paint_note (painter, note);
     }
-  paint_wires (painter, scene, paint_wire);
-  for (guint i = 0; i < scene->n_nodes; i++)
-    if (is_visible (painter, scene->nodes[i].box))
-      mr_paint_node (painter, &scene->nodes[i]);
-  if (mr_painter_shows_detail (painter))
-    paint_wires (painter, scene, paint_rows);
+  MR_FOR_EACH_WIRE (wire, scene)
+    {
+      if (is_visible (painter, mr_scene_wire_ink (wire)))
+        mr_paint_wire (painter, wire);
+    }
+  MR_FOR_EACH_NODE (node, scene)
+    {
+      if (is_visible (painter, mr_scene_node_ink (node)))
+        mr_paint_node (painter, node);
+    }
+  MR_FOR_EACH_WIRE (wire, scene)
+    {
+      if (mr_painter_shows_detail (painter) && is_visible (painter, mr_scene_wire_ink (wire)))
+        mr_paint_wire_labels (painter, wire);
+    }
 }

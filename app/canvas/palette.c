@@ -1,20 +1,182 @@
 #include "canvas/palette.h"
+
+#include "canvas/canvas-private.h"
+#include "canvas/palette-row.h"
+#include "nodes/kinds.h"
+
+#define MOST_OFFER_HEIGHT 400
+
+typedef enum
+{
+  MATCH_START_OF_LABEL,
+  MATCH_NAME,
+  MATCH_HELP,
+  MATCH_NONE,
+} Match;
+
 struct _MrPalette
 {
   GtkWidget parent_instance;
-  MrCanvas *canvas;
+  MrCanvas *canvas; /* weak */
+  gboolean offering, needs_input, needs_output;
+
+  GtkWidget *search;
+  GtkScrolledWindow *scroller;
+  GtkListBox *list;
 };
+
 G_DEFINE_FINAL_TYPE (MrPalette, mr_palette, GTK_TYPE_WIDGET)
+
+static Match
+match (MrPalette *self, const MrKind *kind, const char *text)
+{
+  g_autofree char *label = g_utf8_casefold (_(kind->part.label), -1);
+  g_autofree char *wanted = g_utf8_casefold (text, -1);
+  g_autofree char *names = g_strjoin (" ", label, kind->part.name, NULL);
+
+  if ((self->needs_input && kind->most_inputs == 0) || (self->needs_output && kind->writes))
+    return MATCH_NONE;
+  if (g_str_has_prefix (label, wanted))
+    return MATCH_START_OF_LABEL;
+  if (g_str_match_string (text, names, TRUE))
+    return MATCH_NAME;
+  return g_str_match_string (text, _(kind->part.help), TRUE) ? MATCH_HELP : MATCH_NONE;
+}
+
+/* The best matches come first, and equal ones by family. */
+static void
+fill (MrPalette *self)
+{
+  const char *text = gtk_editable_get_text (GTK_EDITABLE (self->search));
+  gboolean choosing = self->offering || *text;
+
+  for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (self->list, 0));)
+    gtk_list_box_remove (self->list, GTK_WIDGET (row));
+  gtk_list_box_set_header_func (self->list, choosing ? NULL : mr_palette_row_update_header, NULL, NULL);
+  gtk_list_box_set_selection_mode (self->list, choosing ? GTK_SELECTION_SINGLE : GTK_SELECTION_NONE);
+  for (Match quality = 0; quality < MATCH_NONE; quality++)
+    for (MrFamily family = 0; family < MR_N_FAMILIES; family++)
+      for (const MrKind *const *kind = mr_kinds; *kind; kind++)
+        if (mr_kind_get_family (*kind) == family && match (self, *kind, text) == quality)
+          gtk_list_box_append (self->list, mr_palette_row_new (*kind, self->offering));
+  gtk_list_box_select_row (self->list, gtk_list_box_get_row_at_index (self->list, 0));
+}
+
+static void
+add_row (MrPalette *self, GtkListBoxRow *row)
+{
+  if (row && self->canvas)
+    mr_canvas_add_kind (self->canvas, mr_palette_row_get_kind (row));
+}
+
+static void
+add_chosen (MrPalette *self)
+{
+  add_row (self, gtk_list_box_get_selected_row (self->list));
+  if (!self->offering)
+    gtk_editable_set_text (GTK_EDITABLE (self->search), "");
+}
+
+static void
+stop_search (MrPalette *self)
+{
+  if (self->offering)
+    gtk_popover_popdown (GTK_POPOVER (gtk_widget_get_ancestor (GTK_WIDGET (self), GTK_TYPE_POPOVER)));
+  else
+    gtk_editable_set_text (GTK_EDITABLE (self->search), "");
+  if (self->canvas)
+    gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
+}
+
+/* The arrows choose a row while the focus stays in the search. */
+static gboolean
+press_key (MrPalette *self, guint key)
+{
+  GtkListBoxRow *chosen = gtk_list_box_get_selected_row (self->list);
+  int step = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
+  graphene_rect_t bounds;
+
+  if (!chosen || step == 0)
+    return GDK_EVENT_PROPAGATE;
+
+  GtkListBoxRow *next =
+      gtk_list_box_get_row_at_index (self->list, MAX (gtk_list_box_row_get_index (chosen) + step, 0));
+  if (next && gtk_widget_compute_bounds (GTK_WIDGET (next), GTK_WIDGET (self->list), &bounds))
+    {
+      gtk_list_box_select_row (self->list, next);
+      gtk_adjustment_clamp_page (gtk_scrolled_window_get_vadjustment (self->scroller), bounds.origin.y,
+                                 bounds.origin.y + bounds.size.height);
+    }
+  return GDK_EVENT_STOP;
+}
+
+static gboolean
+mr_palette_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (MR_PALETTE (widget)->search);
+}
+
+static void
+mr_palette_dispose (GObject *object)
+{
+  g_clear_weak_pointer (&MR_PALETTE (object)->canvas);
+  gtk_widget_dispose_template (GTK_WIDGET (object), MR_TYPE_PALETTE);
+  G_OBJECT_CLASS (mr_palette_parent_class)->dispose (object);
+}
+
 static void
 mr_palette_class_init (MrPaletteClass *class)
 {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = mr_palette_dispose;
+  widget_class->grab_focus = mr_palette_grab_focus;
+  gtk_widget_class_set_css_name (widget_class, "palette");
+  gtk_widget_class_set_template_from_resource (widget_class, MR_CANVAS_RESOURCES "palette.ui");
+  gtk_widget_class_bind_template_child (widget_class, MrPalette, search);
+  gtk_widget_class_bind_template_child (widget_class, MrPalette, scroller);
+  gtk_widget_class_bind_template_child (widget_class, MrPalette, list);
+  gtk_widget_class_bind_template_callback (widget_class, fill);
+  gtk_widget_class_bind_template_callback (widget_class, add_row);
+  gtk_widget_class_bind_template_callback (widget_class, add_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, stop_search);
+  gtk_widget_class_bind_template_callback (widget_class, press_key);
 }
+
 static void
 mr_palette_init (MrPalette *self)
 {
+  mr_canvas_load_style ();
+  gtk_widget_init_template (GTK_WIDGET (self));
+  fill (self);
 }
+
 void
 mr_palette_set_canvas (MrPalette *self, MrCanvas *canvas)
 {
-  self->canvas = canvas;
+  g_set_weak_pointer (&self->canvas, canvas);
+}
+
+void
+mr_palette_offer (MrPalette *self, gboolean needs_input, gboolean needs_output)
+{
+  self->offering = TRUE;
+  self->needs_input = needs_input;
+  self->needs_output = needs_output;
+  gtk_editable_set_text (GTK_EDITABLE (self->search), "");
+  fill (self);
+
+  /* A popover that changed its size with each letter would jump about. */
+  int height;
+  gtk_scrolled_window_set_min_content_height (self->scroller, -1);
+  gtk_widget_measure (GTK_WIDGET (self->list), GTK_ORIENTATION_VERTICAL, -1, NULL, &height, NULL, NULL);
+  gtk_scrolled_window_set_min_content_height (self->scroller, MIN (height, MOST_OFFER_HEIGHT));
+}
+
+void
+mr_palette_search (MrPalette *self, const char *text)
+{
+  gtk_widget_grab_focus (self->search);
+  gtk_editable_set_text (GTK_EDITABLE (self->search), text);
+  gtk_editable_set_position (GTK_EDITABLE (self->search), -1);
 }

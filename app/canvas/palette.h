@@ -8,3 +8,10 @@
 G_DECLARE_FINAL_TYPE (MrPalette, mr_palette, MR, PALETTE, GtkWidget)
 
 void mr_palette_set_canvas (MrPalette *self, MrCanvas *canvas);
+
+/* Makes it the canvas's own list of what to add: with a line of help on each kind, with the first one chosen,
+ * and only of kinds that have the ports that are needed. */
+void mr_palette_offer (MrPalette *self, gboolean needs_input, gboolean needs_output);
+
+/* Takes the focus, and goes on from `text` as if that had been typed. */
+void mr_palette_search (MrPalette *self, const char *text);

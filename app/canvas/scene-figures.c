@@ -3,11 +3,11 @@
 #include "canvas/scene.h"
 
 static MrSceneNode *
-find_twin (const MrScene *scene, const MrNode *node, guint index)
+find_twin (const MrScene *scene, const char *id, guint index)
 {
-  if (index < scene->n_nodes && g_str_equal (scene->nodes[index].id, node->id))
+  if (index < scene->n_nodes && g_str_equal (scene->nodes[index].id, id))
     return &scene->nodes[index];
-  return mr_scene_find_node (scene, node->id);
+  return mr_scene_find_node (scene, id);
 }
 
 void
@@ -26,7 +26,7 @@ mr_scene_show_problems (MrScene *scene, const GPtrArray *problems)
 
       if (!problem->node || !g_ptr_array_find (problem->node->graph->nodes, problem->node, &index))
         continue;
-      MrSceneNode *item = find_twin (scene, problem->node, index);
+      MrSceneNode *item = find_twin (scene, problem->node->id, index);
       if (item && severity > item->severity)
         {
           item->severity = severity;
@@ -35,19 +35,94 @@ mr_scene_show_problems (MrScene *scene, const GPtrArray *problems)
     }
 }
 
-void
-mr_scene_show_rows (MrScene *scene, const MrGraph *run)
+static char *
+format_time (guint64 microseconds, gboolean slowest)
 {
-  for (guint i = 0; i < run->nodes->len; i++)
+  double milliseconds = (double) microseconds / 1000;
+  g_autofree char *time = NULL;
+
+  if (milliseconds < 999.5)
+    time = g_strdup_printf (_("%.*f ms"), milliseconds < 9.95, milliseconds);
+  else
+    time = g_strdup_printf (_("%.1f s"), milliseconds / 1000);
+  /* Translators: the time that a node took, such as "12 ms". */
+  return slowest ? g_strdup_printf (_("%s · slowest"), time) : g_steal_pointer (&time);
+}
+
+static void
+show_figures (MrSceneNode *item, const MrNode *node, gboolean slowest)
+{
+  guint64 microseconds = node ? node->figures.microseconds : 0;
+  g_autofree char *time = microseconds > 0 ? format_time (microseconds, slowest) : NULL;
+
+  item->slowest = time && slowest;
+  mr_scene_text_set (&item->time, time);
+  for (guint i = 0; i < item->n_outputs; i++)
+    {
+      g_autofree char *rows =
+          node && i < node->outputs->len ? mr_format_count (mr_node_output (node, i)->figures.rows) : NULL;
+
+      mr_scene_text_set (&item->outputs[i].rows, rows);
+    }
+}
+
+void
+mr_scene_show_run (MrScene *scene, const MrGraph *run)
+{
+  const MrNode *slowest = NULL;
+
+  for (guint i = 0; run && i < run->nodes->len; i++)
     {
       const MrNode *node = run->nodes->pdata[i];
-      MrSceneNode *item = find_twin (scene, node, i);
 
-      for (guint output = 0; item && output < MIN (item->n_outputs, node->outputs->len); output++)
-        {
-          g_autofree char *rows = mr_format_count (mr_node_output (node, output)->figures.rows);
-
-          mr_scene_text_set (&item->outputs[output].rows, rows);
-        }
+      if (!slowest || node->figures.microseconds > slowest->figures.microseconds)
+        slowest = node;
     }
+  MR_FOR_EACH_NODE (item, scene)
+    {
+      const MrNode *node = run ? mr_graph_find_node (run, item->id) : NULL;
+
+      show_figures (item, node, node == slowest);
+    }
+}
+
+static void
+inherit_node (MrSceneNode *node, const MrSceneNode *old)
+{
+  node->selected = old->selected;
+  node->severity = old->severity;
+  node->slowest = old->slowest;
+  mr_scene_text_set (&node->problem, old->problem.text);
+  mr_scene_text_set (&node->time, old->time.text);
+  for (guint i = 0; i < MIN (node->n_outputs, old->n_outputs); i++)
+    {
+      node->outputs[i].selected = old->outputs[i].selected;
+      mr_scene_text_set (&node->outputs[i].rows, old->outputs[i].rows.text);
+    }
+}
+
+void
+mr_scene_inherit (MrScene *scene, const MrScene *old)
+{
+  for (guint i = 0; i < old->n_nodes; i++)
+    {
+      MrSceneNode *node = find_twin (scene, old->nodes[i].id, i);
+
+      if (node)
+        inherit_node (node, &old->nodes[i]);
+    }
+  MR_FOR_EACH_WIRE (before, old)
+    {
+      MrSceneWire *wire =
+          before->selected
+              ? mr_scene_find_wire (scene, mr_scene_find_node (scene, before->to->id), before->input)
+              : NULL;
+
+      if (wire)
+        wire->selected = g_str_equal (wire->from->id, before->from->id);
+    }
+  /* Notes have no names, so only their number says that they are the same ones. */
+  for (guint i = 0; old->notes->len == scene->notes->len && i < old->notes->len; i++)
+    g_array_index (scene->notes, MrSceneNote, i).selected =
+        g_array_index (old->notes, MrSceneNote, i).selected;
 }

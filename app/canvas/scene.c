@@ -18,8 +18,8 @@ mr_scene_text_set (MrSceneText *scene_text, const char *text)
   g_clear_object (&scene_text->layout);
 }
 
-static MrFamily
-family_of (const MrKind *kind)
+MrFamily
+mr_kind_get_family (const MrKind *kind)
 {
   if (!kind)
     return MR_FAMILY_UNKNOWN;
@@ -41,6 +41,9 @@ add_ports (MrSceneNode *item, const MrNode *node)
       item->inputs[i].name.text = item->n_inputs > 1 ? g_strdup_printf ("%u", i + 1) : NULL;
     }
 
+  item->spare_input = node->inputs->len == item->n_inputs && mr_node_can_add_input (node);
+
+  item->spare_output = mr_node_can_add_output (node);
   item->n_outputs = node->outputs->len;
   item->outputs = g_new0 (MrScenePort, item->n_outputs);
   for (guint i = 0; i < item->n_outputs; i++)
@@ -48,6 +51,7 @@ add_ports (MrSceneNode *item, const MrNode *node)
       const MrPort *port = mr_node_output (node, i);
 
       item->outputs[i].wired = port->n_consumers > 0;
+      item->spare_output &= item->outputs[i].wired;
       if (item->n_outputs == 1)
         continue;
       mr_scene_text_set (&item->outputs[i].name, port->name);
@@ -61,7 +65,7 @@ add_node (MrSceneNode *item, const MrNode *node, const MrBox *box)
 {
   g_autofree char *summary = node->kind ? node->kind->summarize (node) : g_strdup (node->settings->name);
 
-  *item = (MrSceneNode){ g_strdup (node->id), node->kind, family_of (node->kind), *box };
+  *item = (MrSceneNode){ g_strdup (node->id), node->kind, mr_kind_get_family (node->kind), *box };
   mr_scene_text_set (&item->title, mr_pipeline_node_title (node));
   mr_scene_text_set (&item->summary,
                      node->kind && !(summary && *summary) ? _(node->kind->part.label) : summary);
@@ -101,15 +105,23 @@ add_notes (MrScene *scene, const MrElement *layout)
 }
 
 MrScene *
-mr_scene_new (const MrGraph *graph, const MrElement *document)
+mr_scene_new_empty (void)
 {
   MrScene *scene = g_new0 (MrScene, 1);
+
+  scene->wires = g_array_new (FALSE, FALSE, sizeof (MrSceneWire));
+  scene->notes = g_array_new (FALSE, FALSE, sizeof (MrSceneNote));
+  return scene;
+}
+
+MrScene *
+mr_scene_new (const MrGraph *graph, const MrElement *document)
+{
+  MrScene *scene = mr_scene_new_empty ();
   g_autofree MrBox *boxes = mr_layout_nodes (graph, document);
 
   scene->n_nodes = graph->nodes->len;
   scene->nodes = g_new (MrSceneNode, scene->n_nodes);
-  scene->wires = g_array_new (FALSE, FALSE, sizeof (MrSceneWire));
-  scene->notes = g_array_new (FALSE, FALSE, sizeof (MrSceneNote));
   for (guint i = 0; i < scene->n_nodes; i++)
     {
       MrBox room = boxes[i];
@@ -146,6 +158,7 @@ mr_scene_free (MrScene *scene)
       mr_scene_text_set (&node->title, NULL);
       mr_scene_text_set (&node->summary, NULL);
       mr_scene_text_set (&node->problem, NULL);
+      mr_scene_text_set (&node->time, NULL);
       free_ports (node->inputs, node->n_inputs);
       free_ports (node->outputs, node->n_outputs);
     }
@@ -166,49 +179,33 @@ mr_scene_find_node (const MrScene *scene, const char *id)
   return NULL;
 }
 
-MrBox
-mr_scene_node_extent (const MrSceneNode *node)
+MrSceneWire *
+mr_scene_find_wire (const MrScene *scene, const MrSceneNode *to, guint input)
 {
-  MrBox box = node->box;
-
-  box.height += node->problem.text ? MR_PROBLEM_HEIGHT : 0;
-  return box;
-}
-
-MrSceneNode *
-mr_scene_node_at (const MrScene *scene, double x, double y)
-{
-  for (guint i = scene->n_nodes; i-- > 0;)
+  MR_FOR_EACH_WIRE (wire, scene)
     {
-      MrBox extent = mr_scene_node_extent (&scene->nodes[i]);
-
-      if (mr_box_overlaps (&extent, &(MrBox){ x, y, 0, 0 }))
-        return &scene->nodes[i];
+      if (wire->to == to && wire->input == input)
+        return wire;
     }
   return NULL;
 }
 
-MrSceneNode *
-mr_scene_node_beside (const MrScene *scene, const MrSceneNode *node, int step_x, int step_y)
+guint
+mr_scene_node_free_port (const MrSceneNode *node, gboolean is_output)
 {
-  MrSceneNode *nearest = NULL;
-  double least = INFINITY;
+  const MrScenePort *ports = is_output ? node->outputs : node->inputs;
+  guint n_ports = is_output ? node->n_outputs : node->n_inputs;
 
-  for (guint i = 0; i < scene->n_nodes; i++)
-    {
-      const MrBox *box = &scene->nodes[i].box;
-      double x = box->x - node->box.x;
-      double y = box->y + box->height / 2 - node->box.y - node->box.height / 2;
-      double along = x * step_x + y * step_y;
-      double distance = along + 2 * fabs (x * step_y + y * step_x);
+  for (guint i = 0; i < n_ports; i++)
+    if (!ports[i].wired)
+      return i;
+  return (is_output ? node->spare_output : node->spare_input) ? n_ports : 0;
+}
 
-      if (along > 0 && distance < least)
-        {
-          nearest = &scene->nodes[i];
-          least = distance;
-        }
-    }
-  return nearest;
+guint
+mr_scene_note_index (const MrScene *scene, const MrSceneNote *note)
+{
+  return (guint) (note - &g_array_index (scene->notes, MrSceneNote, 0));
 }
 
 char *

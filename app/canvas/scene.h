@@ -36,6 +36,7 @@ typedef struct
   MrSceneText name; /* none on a lone port with no name of its own */
   MrSceneText rows; /* an output's, in the latest run */
   gboolean wired;
+  gboolean selected; /* only an output can be */
 } MrScenePort;
 
 typedef struct
@@ -45,23 +46,31 @@ typedef struct
   MrFamily family;
   MrBox box;
   MrSceneText title, summary, problem;
+  MrSceneText time; /* spent in the latest run */
+  gboolean slowest;
   MrSeverity severity;
   MrScenePort *inputs, *outputs;
   guint n_inputs, n_outputs;
-  double lead; /* how far its wires run level, to pass the names of its outputs */
+  gboolean spare_input, spare_output; /* all ports on that side are wired, and one more can be added */
+  double lead;                        /* how far its wires run level, to pass the names of its outputs */
   gboolean selected;
+  gboolean dimmed; /* cannot take the wire that is being drawn */
 } MrSceneNode;
 
 typedef struct
 {
   MrSceneNode *from, *to;
   guint output, input;
+  gboolean selected;
+  gboolean lit;    /* is pointed out */
+  gboolean lifted; /* one of its ends is being moved */
 } MrSceneWire;
 
 typedef struct
 {
   MrBox box;
   MrSceneText text;
+  gboolean selected;
 } MrSceneNote;
 
 typedef struct
@@ -73,6 +82,23 @@ typedef struct
   MrBox bounds;
 } MrScene;
 
+/* Visits each node, wire or note of a scene. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define MR_FOR_EACH_IN(Type, item, start, length)                                                            \
+  for (Type *item = (Type *) (gpointer) (start); item && item < (Type *) (gpointer) (start) + (length);      \
+       item++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+#define MR_FOR_EACH_NODE(node, scene) MR_FOR_EACH_IN (MrSceneNode, node, (scene)->nodes, (scene)->n_nodes)
+#define MR_FOR_EACH_WIRE(wire, scene)                                                                        \
+  MR_FOR_EACH_IN (MrSceneWire, wire, (scene)->wires->data, (scene)->wires->len)
+#define MR_FOR_EACH_NOTE(note, scene)                                                                        \
+  MR_FOR_EACH_IN (MrSceneNote, note, (scene)->notes->data, (scene)->notes->len)
+
+MrFamily mr_kind_get_family (const MrKind *kind);
+
+/* A scene with nothing in it. */
+MrScene *mr_scene_new_empty (void);
+
 /* `graph` is one that `document` gave. */
 MrScene *mr_scene_new (const MrGraph *graph, const MrElement *document);
 void mr_scene_free (MrScene *scene);
@@ -80,13 +106,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (MrScene, mr_scene_free)
 
 /* Each gives NULL if there is none. */
 MrSceneNode *mr_scene_find_node (const MrScene *scene, const char *id);
-MrSceneNode *mr_scene_node_at (const MrScene *scene, double x, double y);
+MrSceneWire *mr_scene_find_wire (const MrScene *scene, const MrSceneNode *to, guint input);
 
-/* The nearest node in a direction, which is a step of one along either axis. */
-MrSceneNode *mr_scene_node_beside (const MrScene *scene, const MrSceneNode *node, int step_x, int step_y);
+/* The port that a new wire should take: the first with no wire, else the spare one, else the first. */
+guint mr_scene_node_free_port (const MrSceneNode *node, gboolean is_output);
 
-/* The node's box, with its problem under it. */
-MrBox mr_scene_node_extent (const MrSceneNode *node);
+guint mr_scene_note_index (const MrScene *scene, const MrSceneNote *note);
 
 /* All that the node shows, unabridged, for a tooltip or a screen reader. */
 char *mr_scene_node_describe (const MrSceneNode *node);
@@ -97,5 +122,8 @@ void mr_scene_text_set (MrSceneText *scene_text, const char *text);
 /* Puts on each node the gravest of its problems (MrProblem), and of equally grave ones the first. */
 void mr_scene_show_problems (MrScene *scene, const GPtrArray *problems);
 
-/* Puts on each output the rows that a run, which may be going on, has sent through it. */
-void mr_scene_show_rows (MrScene *scene, const MrGraph *run);
+/* Shows the rows and times of a run, which may be going on, or none if it is NULL. */
+void mr_scene_show_run (MrScene *scene, const MrGraph *run);
+
+/* Takes over the selection, problems and figures of whatever `old` has too. */
+void mr_scene_inherit (MrScene *scene, const MrScene *old);

@@ -6,7 +6,8 @@
 
 typedef struct
 {
-  MrColor background, grid, wire, card, outline, shadow, text, dim_text, accent, halo, note, note_outline;
+  MrColor background, grid, wire, card, outline, shadow, text, dim_text, accent, halo, note, note_outline,
+      slowest;
   MrColor families[MR_N_FAMILIES];
   MrColor severities[MR_SEVERITY_ERROR + 1];
 } MrTheme;

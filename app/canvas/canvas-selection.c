@@ -1,0 +1,267 @@
+/* What is selected: nodes, notes, wires and output ports. */
+#include "canvas/canvas-private.h"
+
+gboolean *
+mr_canvas_flag_of (MrCanvas *self, const MrHit *hit)
+{
+  MrSceneWire *wire =
+      hit->kind == MR_HIT_INPUT ? mr_scene_find_wire (self->scene, hit->node, hit->port) : hit->wire;
+
+  if (wire)
+    return &wire->selected;
+  if (hit->kind == MR_HIT_OUTPUT && hit->port < hit->node->n_outputs)
+    return &hit->node->outputs[hit->port].selected;
+  if (hit->node)
+    return &hit->node->selected;
+  return hit->note ? &hit->note->selected : NULL;
+}
+
+/* The MrHit of each selected thing. */
+static GArray *
+list_selected (MrCanvas *self)
+{
+  GArray *hits = g_array_new (FALSE, FALSE, sizeof (MrHit));
+
+  MR_FOR_EACH_NODE (node, self->scene)
+    {
+      if (node->selected)
+        g_array_append_vals (hits, &(MrHit){ MR_HIT_NODE, node }, 1);
+      for (guint i = 0; i < node->n_outputs; i++)
+        if (node->outputs[i].selected)
+          g_array_append_vals (hits, &(MrHit){ MR_HIT_OUTPUT, node, i }, 1);
+    }
+  MR_FOR_EACH_WIRE (wire, self->scene)
+    {
+      if (wire->selected)
+        g_array_append_vals (hits, &(MrHit){ MR_HIT_WIRE, .wire = wire }, 1);
+    }
+  MR_FOR_EACH_NOTE (note, self->scene)
+    {
+      if (note->selected)
+        g_array_append_vals (hits, &(MrHit){ MR_HIT_NOTE, .note = note }, 1);
+    }
+  return hits;
+}
+
+void
+mr_canvas_clear_selection (MrCanvas *self)
+{
+  g_autoptr (GArray) hits = list_selected (self);
+
+  for (guint i = 0; i < hits->len; i++)
+    *mr_canvas_flag_of (self, &g_array_index (hits, MrHit, i)) = FALSE;
+  self->cursor = (MrHit){ 0 };
+}
+
+MrHit
+mr_canvas_get_selected_hit (MrCanvas *self)
+{
+  g_autoptr (GArray) hits = list_selected (self);
+
+  return hits->len == 1 ? g_array_index (hits, MrHit, 0) : (MrHit){ 0 };
+}
+
+MrSceneNode *
+mr_canvas_get_selected (MrCanvas *self)
+{
+  MrHit hit = mr_canvas_get_selected_hit (self);
+
+  return hit.kind == MR_HIT_NODE ? hit.node : NULL;
+}
+
+MrSceneNode *
+mr_canvas_get_selected_output (MrCanvas *self, guint *output)
+{
+  MrHit hit = mr_canvas_get_selected_hit (self);
+
+  *output = hit.wire ? hit.wire->output : hit.port;
+  if (hit.wire)
+    return hit.wire->from;
+  return hit.kind == MR_HIT_OUTPUT ? hit.node : NULL;
+}
+
+GPtrArray *
+mr_canvas_list_selected_boxes (MrCanvas *self)
+{
+  g_autoptr (GArray) hits = list_selected (self);
+  GPtrArray *boxes = g_ptr_array_new ();
+
+  MR_FOR_EACH_IN (MrHit, hit, hits->data, hits->len)
+    {
+      if (hit->kind == MR_HIT_NODE || hit->note)
+        g_ptr_array_add (boxes, hit->note ? &hit->note->box : &hit->node->box);
+    }
+  return boxes;
+}
+
+MrBox
+mr_canvas_get_selection_bounds (MrCanvas *self)
+{
+  g_autoptr (GPtrArray) boxes = mr_canvas_list_selected_boxes (self);
+  MrBox bounds = { 0 };
+
+  for (guint i = 0; i < boxes->len; i++)
+    bounds = mr_box_union (&bounds, boxes->pdata[i]);
+  return bounds;
+}
+
+GStrv
+mr_canvas_dup_selected_ids (MrCanvas *self)
+{
+  g_autoptr (GStrvBuilder) ids = g_strv_builder_new ();
+
+  MR_FOR_EACH_NODE (node, self->scene)
+    {
+      if (node->selected)
+        g_strv_builder_add (ids, node->id);
+    }
+  return g_strv_builder_end (ids);
+}
+
+static char *
+describe (MrHit hit)
+{
+  if (hit.wire)
+    return g_strdup_printf (_("Wire from %s to %s"), hit.wire->from->title.text, hit.wire->to->title.text);
+  if (hit.kind == MR_HIT_OUTPUT)
+    return g_strdup_printf (_("Output %u of %s"), hit.port + 1, hit.node->title.text);
+  if (hit.node)
+    return mr_scene_node_describe (hit.node);
+  return g_strdup (hit.note && hit.note->text.text ? hit.note->text.text : "");
+}
+
+void
+mr_canvas_emit_selection_changed (MrCanvas *self)
+{
+  g_autofree char *description = describe (mr_canvas_get_selected_hit (self));
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, description,
+                                  -1);
+  mr_canvas_update_actions (self);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+  g_signal_emit_by_name (self, "selection-changed");
+}
+
+static void
+add_to_selection (MrCanvas *self, MrHit hit)
+{
+  gboolean *selected = mr_canvas_flag_of (self, &hit);
+
+  if (selected)
+    *selected = TRUE;
+  self->cursor = hit;
+  mr_canvas_emit_selection_changed (self);
+}
+
+void
+mr_canvas_select_hit (MrCanvas *self, MrHit hit)
+{
+  mr_canvas_clear_selection (self);
+  add_to_selection (self, hit);
+}
+
+void
+mr_canvas_select (MrCanvas *self, MrSceneNode *node)
+{
+  mr_canvas_select_hit (self, (MrHit){ node ? MR_HIT_NODE : MR_HIT_NOTHING, node });
+}
+
+void
+mr_canvas_select_added (MrCanvas *self, const char *const *ids, guint first_note)
+{
+  mr_canvas_clear_selection (self);
+  MR_FOR_EACH_NODE (node, self->scene)
+    node->selected = g_strv_contains (ids, node->id);
+  MR_FOR_EACH_NOTE (note, self->scene)
+    note->selected = mr_scene_note_index (self->scene, note) >= first_note;
+  mr_canvas_emit_selection_changed (self);
+
+  MrBox bounds = mr_canvas_get_selection_bounds (self);
+  bounds.height += MR_PROBLEM_HEIGHT;
+  if (bounds.width > 0)
+    mr_canvas_reveal_box (self, bounds);
+}
+
+/* Selects the nodes and notes that the box touches, and those that were kept. */
+static void
+select_within (MrCanvas *self, MrBox box)
+{
+  MR_FOR_EACH_NODE (node, self->scene)
+    node->selected =
+        mr_box_overlaps (&box, &node->box) || g_hash_table_contains (self->kept_selection, &node->box);
+  MR_FOR_EACH_NOTE (note, self->scene)
+    note->selected =
+        mr_box_overlaps (&box, &note->box) || g_hash_table_contains (self->kept_selection, &note->box);
+}
+
+void
+mr_canvas_select_all (MrCanvas *self)
+{
+  mr_canvas_clear_selection (self);
+  select_within (self, self->scene->bounds);
+  mr_canvas_emit_selection_changed (self);
+}
+
+void
+mr_canvas_begin_band (MrCanvas *self, gboolean extend)
+{
+  g_autoptr (GPtrArray) boxes = mr_canvas_list_selected_boxes (self);
+
+  for (guint i = 0; extend && i < boxes->len; i++)
+    g_hash_table_add (self->kept_selection, boxes->pdata[i]);
+  mr_canvas_clear_selection (self);
+}
+
+void
+mr_canvas_update_band (MrCanvas *self, MrPoint point)
+{
+  select_within (self, mr_box_between (self->press_point, point));
+}
+
+static const MrBox *
+box_of (MrHit hit)
+{
+  if (hit.wire)
+    return &hit.wire->from->box;
+  if (hit.node)
+    return &hit.node->box;
+  return hit.note ? &hit.note->box : NULL;
+}
+
+void
+mr_canvas_select_beside (MrCanvas *self, int step_x, int step_y, gboolean extend)
+{
+  g_autoptr (GArray) hits = list_selected (self);
+  const MrBox *start =
+      box_of (self->cursor.kind || hits->len == 0 ? self->cursor : g_array_index (hits, MrHit, 0));
+  MrHit next = { MR_HIT_NODE, self->scene->nodes };
+
+  if (start)
+    next = mr_scene_hit_beside (self->scene, start, step_x, step_y);
+  else if (self->scene->n_nodes == 0)
+    next =
+        mr_scene_hit_beside (self->scene, &(MrBox){ self->scene->bounds.x - 1, self->scene->bounds.y }, 1, 0);
+  if (!next.kind)
+    return;
+  if (!extend)
+    mr_canvas_clear_selection (self);
+  add_to_selection (self, next);
+  mr_canvas_reveal_box (self, next.node ? mr_scene_node_extent (next.node) : next.note->box);
+}
+
+/* Goes round a node's output ports, then the wires into it, then the node itself. */
+void
+mr_canvas_select_next_wire (MrCanvas *self)
+{
+  MrHit hit = mr_canvas_get_selected_hit (self);
+  MrSceneNode *node = hit.wire ? hit.wire->to : hit.node;
+  guint output = hit.kind == MR_HIT_OUTPUT ? hit.port + 1 : 0;
+  MrSceneWire *wire = mr_scene_find_wire (self->scene, node, hit.wire ? hit.wire->input + 1 : 0);
+
+  if (node && !hit.wire && output < node->n_outputs)
+    mr_canvas_select_hit (self, (MrHit){ MR_HIT_OUTPUT, node, output });
+  else if (wire)
+    mr_canvas_select_hit (self, (MrHit){ MR_HIT_WIRE, .wire = wire });
+  else if (node)
+    mr_canvas_select (self, node);
+}

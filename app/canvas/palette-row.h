@@ -1,0 +1,13 @@
+/* The row of one kind in a palette, which can be dragged to a canvas. */
+#pragma once
+
+#include "pipeline/kind.h"
+
+#include <gtk/gtk.h>
+
+/* A `detailed` row shows its help, and the others have it as a tooltip. */
+GtkWidget *mr_palette_row_new (const MrKind *kind, gboolean detailed);
+const MrKind *mr_palette_row_get_kind (GtkListBoxRow *row);
+
+/* Heads each family of kinds. A GtkListBoxUpdateHeaderFunc. */
+void mr_palette_row_update_header (GtkListBoxRow *row, GtkListBoxRow *before, gpointer data);
