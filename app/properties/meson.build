@@ -1,1 +1,27 @@
-editor_sources += files('properties.c')
+editor_sources += files(
+  'aggregate-grid.c',
+  'aggregate.c',
+  'binding.c',
+  'choice-controls.c',
+  'column-list.c',
+  'connections.c',
+  'controls.c',
+  'declared.c',
+  'draft-columns.c',
+  'draft-faults.c',
+  'draft.c',
+  'flatten.c',
+  'frame.c',
+  'item-list.c',
+  'parameters.c',
+  'plain-widgets.c',
+  'properties.c',
+  'reader-sample.c',
+  'reader.c',
+  'rows.c',
+  'undeclared.c',
+)
+
+editor_sources += gnome.compile_resources('properties-resources', 'properties.gresource.xml',
+  c_name: 'mr_properties',
+)

@@ -1,0 +1,22 @@
+/* The window around a draft: Cancel and OK, the tabs, and a line on the gravest fault. */
+#pragma once
+
+#include "properties/widgets.h"
+
+#define MR_TYPE_PROPERTIES_FRAME (mr_properties_frame_get_type ())
+G_DECLARE_FINAL_TYPE (MrPropertiesFrame, mr_properties_frame, MR, PROPERTIES_FRAME, AdwWindow)
+
+/* `description` names the step to undo. */
+MrPropertiesFrame *mr_properties_frame_new (GtkWindow *parent, MrDraft *draft, const char *title,
+                                            const char *subtitle, const char *description);
+
+/* `title` has a mnemonic. */
+void mr_properties_frame_add_tab (MrPropertiesFrame *self, const char *title, GtkWidget *content);
+
+/* Adds a tab that scrolls, and returns the box for its groups. */
+GtkWidget *mr_properties_frame_add_page (MrPropertiesFrame *self, const char *title);
+
+/* Stands beside the tabs, whichever is shown. */
+void mr_properties_frame_set_side (MrPropertiesFrame *self, GtkWidget *side);
+
+void mr_properties_frame_present (MrPropertiesFrame *self);
