@@ -11,7 +11,7 @@ enum
 static const MrPart *
 item_part (const MrBinding *binding, const char *name)
 {
-  return mr_part_find_part (mr_part_find_part (binding->draft->part, "output"), name);
+  return mr_part_find_part (mr_part_find_part (binding->form->part, "output"), name);
 }
 
 static const MrSetting *
@@ -40,12 +40,12 @@ on_operation_chosen (MrBinding *binding)
   const char *operation = index > 0 ? operation_setting (binding)->choices[index - 1].name : NULL;
 
   if (index > 0 && !operation)
-    operation = mr_draft_original (binding->draft, binding->element, "operation");
+    operation = mr_form_original (binding->form, binding->element, "operation");
   become (binding, index > 0 ? "measure" : "group-by");
   mr_element_set (binding->element, "operation", operation);
   if (g_strcmp0 (operation, "percentile") == 0 && !mr_element_get (binding->element, "percent"))
     mr_element_set (binding->element, "percent", "90");
-  mr_draft_changed (binding->draft);
+  mr_form_changed (binding->form);
 }
 
 static GtkWidget *
@@ -67,7 +67,7 @@ operation_control_new (const MrBinding *row)
       gtk_string_list_append (labels, operation ? operation : _("Choose…"));
     }
   GtkWidget *control = mr_drop_down_new (labels);
-  MrBinding *binding = mr_bind (control, row->draft, row->element, "operation");
+  MrBinding *binding = mr_bind (control, row->form, row->element, "operation");
   g_object_set (control, "selected", selected, "tooltip-text",
                 _("Whether the column makes the groups, or what to compute for each group."), NULL);
   mr_set_accessible_label (control, _(setting->label));
@@ -92,19 +92,19 @@ static void
 update_flags (MrBinding *binding)
 {
   const MrColumn *column =
-      mr_draft_find_column (binding->draft, NULL, mr_element_get (binding->element, "column"));
+      mr_form_find_column (binding->form, NULL, mr_element_get (binding->element, "column"));
 
-  gtk_widget_set_visible (binding->widget, mr_draft_shows (binding->draft, binding->element, "ignore")
+  gtk_widget_set_visible (binding->widget, mr_form_shows (binding->form, binding->element, "ignore")
                                                && (!column || column->type == MR_TYPE_TEXT
                                                    || mr_element_get (binding->element, "ignore")));
 }
 
 static GtkWidget *
-column_cell_new (MrDraft *draft, MrElement *item)
+column_cell_new (MrForm *form, MrElement *item)
 {
   GtkWidget *box = mr_box_new (GTK_ORIENTATION_HORIZONTAL, 0, NULL);
   GtkWidget *control =
-      mr_append (box, mr_shown_when_applies (mr_control_new (draft, item, "column"), draft, item, "column"));
+      mr_append (box, mr_shown_when_applies (mr_control_new (form, item, "column"), form, item, "column"));
   GtkWidget *all_rows = mr_append (box, mr_label_new (MR_ALL_ROWS, NULL));
 
   gtk_widget_set_margin_start (all_rows, 10);
@@ -119,7 +119,7 @@ is_detail (const MrBinding *details, const MrSetting *setting)
   static const char *const in_grid[] = { "column", "as", "operation", "ignore", NULL };
 
   return !g_strv_contains (in_grid, setting->name)
-         && mr_draft_shows (details->draft, details->element, setting->name)
+         && mr_form_shows (details->form, details->element, setting->name)
          && (setting->tab != MR_TAB_ADVANCED
              || gtk_toggle_button_get_active (g_object_get_data (G_OBJECT (details->widget), "advanced")));
 }
@@ -144,7 +144,7 @@ update_details (MrBinding *details)
       {
         mr_append (details->widget, mr_label_new (_(setting->label), "help"));
         g_object_set (
-            mr_append (details->widget, mr_control_new (details->draft, details->element, setting->name)),
+            mr_append (details->widget, mr_control_new (details->form, details->element, setting->name)),
             "hexpand", FALSE, "width-request", setting->choices ? 190 : 110, "margin-end", 12, NULL);
       }
   gtk_widget_set_visible (details->widget, gtk_widget_get_first_child (details->widget) != NULL);
@@ -157,10 +157,10 @@ on_mode_switched (GtkWidget *details)
 }
 
 static GtkWidget *
-details_new (MrDraft *draft, MrElement *item, GtkToggleButton *advanced)
+details_new (MrForm *form, MrElement *item, GtkToggleButton *advanced)
 {
   GtkWidget *details = mr_box_new (GTK_ORIENTATION_HORIZONTAL, 8, "details");
-  MrBinding *binding = mr_bind (details, draft, item, NULL);
+  MrBinding *binding = mr_bind (details, form, item, NULL);
 
   g_object_set_data (G_OBJECT (details), "advanced", advanced);
   g_object_set_data (G_OBJECT (details), "binding", binding);
@@ -172,25 +172,25 @@ details_new (MrDraft *draft, MrElement *item, GtkToggleButton *advanced)
 static void
 use_again (MrBinding *row)
 {
-  MrElement *measure = mr_draft_insert_after (row->element, mr_element_new ("measure"));
+  MrElement *measure = mr_form_insert_after (row->element, mr_element_new ("measure"));
   gboolean summed = g_strcmp0 (mr_element_get (row->element, "operation"), "sum") == 0;
 
   mr_element_set (measure, "operation", summed ? "average" : "count");
   mr_element_set (measure, "column", mr_element_get (row->element, "column"));
-  mr_draft_changed (row->draft);
-  mr_reveal (row->widget, row->draft, measure, "operation");
+  mr_form_changed (row->form);
+  mr_reveal (row->widget, row->form, measure, "operation");
 }
 
 static GtkWidget *
-create_row (MrDraft *draft, MrElement *item, gpointer advanced)
+create_row (MrForm *form, MrElement *item, gpointer advanced)
 {
   GtkWidget *line, *cells = mr_cells_new ();
-  GtkWidget *alias = mr_control_new (draft, item, "as"), *flags = mr_control_new (draft, item, "ignore");
-  MrBinding *row = mr_item_row_new (draft, item, &line);
+  GtkWidget *alias = mr_control_new (form, item, "as"), *flags = mr_control_new (form, item, "ignore");
+  MrBinding *row = mr_item_row_new (form, item, &line);
 
-  mr_binding_watch (mr_bind (alias, draft, item, NULL), update_alias_placeholder);
-  mr_binding_watch (mr_bind (flags, draft, item, NULL), update_flags);
-  mr_cells_add (cells, column_cell_new (draft, item), COLUMN_WEIGHT);
+  mr_binding_watch (mr_bind (alias, form, item, NULL), update_alias_placeholder);
+  mr_binding_watch (mr_bind (flags, form, item, NULL), update_flags);
+  mr_cells_add (cells, column_cell_new (form, item), COLUMN_WEIGHT);
   mr_cells_add (cells, alias, OTHER_WEIGHT);
   mr_cells_add (cells, operation_control_new (row), OTHER_WEIGHT);
   mr_cells_add (cells, flags, OTHER_WEIGHT);
@@ -199,12 +199,12 @@ create_row (MrDraft *draft, MrElement *item, gpointer advanced)
   mr_append (line, mr_icon_button_new ("list-add-symbolic", _("Add Another Operation on This Column"),
                                                                use_again, row));
   mr_append (line, mr_item_remove_button_new (row));
-  gtk_box_insert_child_after (GTK_BOX (row->widget), details_new (draft, item, advanced), line);
+  gtk_box_insert_child_after (GTK_BOX (row->widget), details_new (form, item, advanced), line);
   return row->widget;
 }
 
 GtkWidget *
-mr_aggregate_grid_new (MrDraft *draft, MrElement *output, GtkToggleButton *advanced)
+mr_aggregate_grid_new (MrForm *form, MrElement *output, GtkToggleButton *advanced)
 {
   GtkWidget *card = mr_card_new (), *captions = mr_cells_new ();
 
@@ -214,7 +214,7 @@ mr_aggregate_grid_new (MrDraft *draft, MrElement *output, GtkToggleButton *advan
   mr_cells_add (captions, mr_label_new (_("Comparison flags"), NULL), OTHER_WEIGHT);
   mr_append (card, mr_table_header_new (captions, 2));
   mr_append (
-      card, mr_item_list_new (draft, output, NULL,
+      card, mr_item_list_new (form, output, NULL,
                               _("Tick the input columns to group by and to sum up."), create_row, advanced));
   return card;
 }

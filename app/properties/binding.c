@@ -6,7 +6,7 @@
 static void
 free_binding (gpointer data)
 {
-  g_object_unref (((MrBinding *) data)->draft);
+  g_object_unref (((MrBinding *) data)->form);
   g_free (data);
 }
 
@@ -17,12 +17,12 @@ free_bindings (gpointer bindings)
 }
 
 MrBinding *
-mr_bind (gpointer widget, MrDraft *draft, MrElement *element, const char *name)
+mr_bind (gpointer widget, MrForm *form, MrElement *element, const char *name)
 {
   MrBinding *binding = g_new (MrBinding, 1);
 
-  *binding = (MrBinding){ widget, g_object_ref (draft), element, name,
-                          name ? mr_draft_setting (draft, element, name) : NULL };
+  *binding = (MrBinding){ widget, g_object_ref (form), element, name,
+                          name ? mr_form_setting (form, element, name) : NULL };
   g_object_set_data_full (widget, "mr-bindings",
                           g_slist_prepend (g_object_steal_data (widget, "mr-bindings"), binding),
                           free_bindings);
@@ -62,7 +62,7 @@ mr_binding_watch (MrBinding *binding, MrBindingFunc update)
   GClosure *closure = g_cclosure_new_swap (G_CALLBACK (run_watch), watch, free_watch);
 
   g_object_watch_closure (G_OBJECT (binding->widget), closure);
-  g_signal_connect_closure (binding->draft, "changed", closure, FALSE);
+  g_signal_connect_closure (binding->form, "changed", closure, FALSE);
   run_watch (watch);
 }
 
@@ -78,19 +78,19 @@ void
 mr_binding_set (MrBinding *binding, const char *value)
 {
   if (!binding->updating)
-    mr_draft_set (binding->draft, binding->element, binding->setting, value);
+    mr_form_set (binding->form, binding->element, binding->setting, value);
 }
 
 static void
 update_visibility (MrBinding *binding)
 {
-  gtk_widget_set_visible (binding->widget, mr_draft_shows (binding->draft, binding->element, binding->name));
+  gtk_widget_set_visible (binding->widget, mr_form_shows (binding->form, binding->element, binding->name));
 }
 
 GtkWidget *
-mr_shown_when_applies (GtkWidget *widget, MrDraft *draft, MrElement *element, const char *name)
+mr_shown_when_applies (GtkWidget *widget, MrForm *form, MrElement *element, const char *name)
 {
-  mr_binding_watch (mr_bind (widget, draft, element, name), update_visibility);
+  mr_binding_watch (mr_bind (widget, form, element, name), update_visibility);
   return widget;
 }
 
@@ -155,11 +155,11 @@ mr_scroll_to (GtkWidget *widget)
 }
 
 void
-mr_reveal (gpointer widget, MrDraft *draft, MrElement *element, const char *name)
+mr_reveal (gpointer widget, MrForm *form, MrElement *element, const char *name)
 {
   GtkWidget *window = GTK_WIDGET (gtk_widget_get_root (widget));
 
-  g_signal_emit_by_name (draft, "reveal", element, name);
+  g_signal_emit_by_name (form, "reveal", element, name);
   GtkWidget *found = find_marked (window, element, name);
   for (; !found && element; element = element->parent)
     found = find_marked (window, element, NULL);

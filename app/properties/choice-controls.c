@@ -59,9 +59,9 @@ offer (GtkStringList *labels, GPtrArray *values, const char *value, const char *
 }
 
 static void
-offer_parameters (GtkStringList *labels, GPtrArray *values, MrDraft *draft, const MrSetting *setting)
+offer_parameters (GtkStringList *labels, GPtrArray *values, MrForm *form, const MrSetting *setting)
 {
-  MR_FOR_EACH_CHILD (parameter, mr_element_first (mr_pipeline_get_document (draft->pipeline), "pipeline"),
+  MR_FOR_EACH_CHILD (parameter, mr_element_first (mr_pipeline_get_document (form->pipeline), "pipeline"),
                      "parameter")
     {
       const char *name = mr_element_get (parameter, "name"), *value = mr_element_get (parameter, "default");
@@ -73,9 +73,9 @@ offer_parameters (GtkStringList *labels, GPtrArray *values, MrDraft *draft, cons
 }
 
 GtkWidget *
-mr_choice_control_new (MrDraft *draft, MrElement *element, const char *name)
+mr_choice_control_new (MrForm *form, MrElement *element, const char *name)
 {
-  const MrSetting *setting = mr_draft_setting (draft, element, name);
+  const MrSetting *setting = mr_form_setting (form, element, name);
   const char *value = mr_element_get (element, name);
   GtkStringList *labels = gtk_string_list_new (NULL);
   GPtrArray *values = g_ptr_array_new_with_free_func (g_free);
@@ -84,12 +84,12 @@ mr_choice_control_new (MrDraft *draft, MrElement *element, const char *name)
     offer (labels, values, NULL, setting->required ? _("Choose…") : _("Automatic"));
   for (const MrChoice *choice = setting->choices ? setting->choices : truths; choice->name; choice++)
     offer (labels, values, choice->name, _(choice->label));
-  offer_parameters (labels, values, draft, setting);
+  offer_parameters (labels, values, form, setting);
   if (value && (setting->kind != MR_SETTING_CHARACTER || strlen (value) > 1))
     offer (labels, values, value, value);
 
   GtkWidget *drop_down = mr_drop_down_new (labels), *control = drop_down;
-  MrBinding *binding = mr_bind (drop_down, draft, element, name);
+  MrBinding *binding = mr_bind (drop_down, form, element, name);
   g_object_set_data_full (G_OBJECT (drop_down), "values", values, (GDestroyNotify) g_ptr_array_unref);
   if (setting->kind == MR_SETTING_CHARACTER)
     {
@@ -98,7 +98,7 @@ mr_choice_control_new (MrDraft *draft, MrElement *element, const char *name)
       gtk_widget_set_hexpand (mr_append (control, drop_down), TRUE);
       mr_set_accessible_label (drop_down, _(setting->label));
       g_object_set_data (G_OBJECT (drop_down), "other",
-                         mr_append (control, mr_entry_control_new (draft, element, name)));
+                         mr_append (control, mr_entry_control_new (form, element, name)));
     }
   mr_binding_watch (binding, update_choice);
   g_signal_connect_swapped (drop_down, "notify::selected", G_CALLBACK (on_chosen), binding);
@@ -162,11 +162,11 @@ create_flags_popover (GtkMenuButton *button, gpointer data)
 }
 
 GtkWidget *
-mr_flags_control_new (MrDraft *draft, MrElement *element, const char *name)
+mr_flags_control_new (MrForm *form, MrElement *element, const char *name)
 {
   GtkWidget *label = mr_label_new (NULL, NULL);
   GtkWidget *button = mr_picker_button_new (label);
-  MrBinding *binding = mr_bind (button, draft, element, name);
+  MrBinding *binding = mr_bind (button, form, element, name);
 
   gtk_menu_button_set_create_popup_func (GTK_MENU_BUTTON (button), create_flags_popover, binding, NULL);
   mr_binding_watch (binding, update_flags);
@@ -187,10 +187,10 @@ static void
 update_column (MrBinding *binding)
 {
   const char *value = mr_binding_value (binding);
-  const MrColumn *column = mr_draft_find_column (binding->draft, binding->setting, value);
+  const MrColumn *column = mr_form_find_column (binding->form, binding->setting, value);
   GtkWidget *box = gtk_menu_button_get_child (GTK_MENU_BUTTON (binding->widget));
-  gboolean missing = value && !column && !mr_value_has_parameter (value)
-                     && mr_draft_schema (binding->draft, binding->setting);
+  gboolean missing =
+      value && !column && !mr_value_has_parameter (value) && mr_form_schema (binding->form, binding->setting);
 
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_first_child (box)), column  ? column->name
                                                                     : value ? value
@@ -202,19 +202,19 @@ update_column (MrBinding *binding)
 static void
 pick_column (MrBinding *binding, const char *column)
 {
-  g_autofree char *value = mr_column_value (binding->draft, column);
+  g_autofree char *value = mr_column_value (binding->form, column);
 
   gtk_menu_button_popdown (GTK_MENU_BUTTON (binding->widget));
-  if (!mr_draft_names_column (binding->draft, mr_binding_value (binding), column))
+  if (!mr_form_names_column (binding->form, mr_binding_value (binding), column))
     mr_binding_set (binding, value);
 }
 
 GtkWidget *
-mr_column_control_new (MrDraft *draft, MrElement *element, const char *name)
+mr_column_control_new (MrForm *form, MrElement *element, const char *name)
 {
   static const MrColumnListClass picker = { pick_column };
   GtkWidget *box = mr_box_new (GTK_ORIENTATION_HORIZONTAL, 6, NULL), *button = mr_picker_button_new (box);
-  MrBinding *binding = mr_bind (button, draft, element, name);
+  MrBinding *binding = mr_bind (button, form, element, name);
 
   gtk_widget_set_hexpand (mr_append (box, mr_label_new (NULL, NULL)), TRUE);
   mr_append (box, mr_label_new (NULL, "type"));

@@ -59,7 +59,7 @@ static void
 set_up_row (ColumnList *list, GtkListItem *item)
 {
   GtkWidget *row = mr_box_new (GTK_ORIENTATION_HORIZONTAL, 6, NULL);
-  MrBinding *binding = mr_bind (row, list->owner->draft, NULL, NULL);
+  MrBinding *binding = mr_bind (row, list->owner->form, NULL, NULL);
 
   mr_append (row, g_object_new (GTK_TYPE_CHECK_BUTTON, "can-focus", FALSE, "can-target", FALSE, "visible",
                                 list->class->is_ticked != NULL, NULL));
@@ -171,7 +171,7 @@ static void
 update_list (MrBinding *binding)
 {
   ColumnList *list = list_of (binding);
-  const MrSchema *schema = mr_draft_schema (binding->draft, list->owner->setting);
+  const MrSchema *schema = mr_form_schema (binding->form, list->owner->setting);
   guint shown = g_list_model_get_n_items (G_LIST_MODEL (list->names));
 
   if (schema == list->schema)
@@ -231,7 +231,7 @@ mr_column_list_new (MrBinding *binding, const MrColumnListClass *class)
   g_signal_connect_swapped (list->search, "notify::text", G_CALLBACK (show_matches), list);
   g_signal_connect_swapped (list->search, "activate", G_CALLBACK (on_search_activated), list);
   g_signal_connect_swapped (list->search, "stop-search", G_CALLBACK (on_search_stopped), list);
-  mr_binding_watch (mr_bind (box, binding->draft, NULL, NULL), update_list);
+  mr_binding_watch (mr_bind (box, binding->form, NULL, NULL), update_list);
   show_matches (list);
   return box;
 }

@@ -34,7 +34,7 @@ select_wire (MrBinding *row)
   put_out_light (gtk_widget_get_parent (row->widget));
   gtk_widget_add_css_class (row->widget, "current");
   if (port)
-    light_wire (row->widget, row->draft->id, lists_outputs (row->element),
+    light_wire (row->widget, row->form->id, lists_outputs (row->element),
                 (guint) g_ascii_strtoull (port, NULL, 10));
 }
 
@@ -49,7 +49,7 @@ update_number (MrBinding *binding)
 static void
 update_loss (MrBinding *binding)
 {
-  const MrNode *node = binding->draft->node;
+  const MrNode *node = binding->form->node;
 
   gtk_widget_set_visible (binding->widget,
                           node && mr_item_position (binding->element) >= (int) node->outputs->len);
@@ -68,14 +68,14 @@ move_down (MrBinding *row)
 }
 
 static GtkWidget *
-create_wire (MrDraft *draft, MrElement *wire, gpointer data)
+create_wire (MrForm *form, MrElement *wire, gpointer data)
 {
   GtkWidget *line, *texts = mr_box_new (GTK_ORIENTATION_VERTICAL, 0, NULL);
   GtkWidget *number = g_object_new (GTK_TYPE_LABEL, "valign", GTK_ALIGN_CENTER, NULL);
-  MrBinding *row = mr_item_row_new (draft, wire, &line);
+  MrBinding *row = mr_item_row_new (form, wire, &line);
 
   gtk_widget_add_css_class (number, "port-number");
-  mr_binding_watch (mr_bind (number, draft, wire, NULL), update_number);
+  mr_binding_watch (mr_bind (number, form, wire, NULL), update_number);
   g_object_set (texts, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
   mr_append (texts, mr_label_new (mr_element_get (wire, "title"), NULL));
   if (mr_element_get (wire, "detail"))
@@ -84,7 +84,7 @@ create_wire (MrDraft *draft, MrElement *wire, gpointer data)
     mr_binding_watch (mr_bind (
         mr_append (texts,
                    mr_label_new (_("Past the last output, so it will be disconnected."), "fault warning")),
-                   draft, wire, NULL),
+                   form, wire, NULL),
         update_loss);
   mr_append (line, mr_item_handle_new (row, TRUE));
   mr_append (line, number);
@@ -115,14 +115,13 @@ add_wire (MrElement *wires, int port, const char *title, const MrNode *other)
 }
 
 static GtkWidget *
-add_order_page (MrPropertiesFrame *frame, MrDraft *draft, MrElement *wires, const char *title,
-                const char *help)
+add_order_page (MrPropertiesFrame *frame, MrForm *form, MrElement *wires, const char *title, const char *help)
 {
   GtkWidget *page = mr_properties_frame_add_page (frame, _("Connection O_rder"));
   GtkWidget *list =
-      mr_item_list_new (draft, wires, "wire", _("Nothing is connected yet."), create_wire, NULL);
+      mr_item_list_new (form, wires, "wire", _("Nothing is connected yet."), create_wire, NULL);
 
-  mr_draft_discard (draft, wires);
+  mr_form_discard (form, wires);
   mr_append (mr_append (mr_append (page, mr_group_new (title, help, NULL)), mr_card_new ()), list);
   g_signal_connect (list, "unmap", G_CALLBACK (put_out_light), NULL);
   return page;
@@ -132,8 +131,8 @@ add_order_page (MrPropertiesFrame *frame, MrDraft *draft, MrElement *wires, cons
 static void
 write_order (MrBinding *binding)
 {
-  MrDraft *draft = binding->draft;
-  const char *original = mr_draft_original (draft, draft->root, "from");
+  MrForm *form = binding->form;
+  const char *original = mr_form_original (form, form->root, "from");
   g_auto (GStrv) words = mr_split_words (original);
   g_autoptr (GString) from = g_string_new (NULL);
   gboolean moved = FALSE;
@@ -144,14 +143,14 @@ write_order (MrBinding *binding)
       g_string_append_printf (from, "%s%s", i > 0 ? " " : "", word);
       moved |= !g_str_equal (word, words[i]);
     }
-  mr_element_set (draft->root, "from", moved ? from->str : original);
+  mr_element_set (form->root, "from", moved ? from->str : original);
 }
 
 void
-mr_add_input_order_tab (MrPropertiesFrame *frame, MrDraft *draft)
+mr_add_input_order_tab (MrPropertiesFrame *frame, MrForm *form)
 {
-  const MrGraph *graph = mr_pipeline_get_graph (draft->pipeline);
-  g_auto (GStrv) words = mr_split_words (mr_element_get (draft->root, "from"));
+  const MrGraph *graph = mr_pipeline_get_graph (form->pipeline);
+  g_auto (GStrv) words = mr_split_words (mr_element_get (form->root, "from"));
   MrElement *wires = mr_element_new ("inputs");
   int input = 0;
 
@@ -165,10 +164,10 @@ mr_add_input_order_tab (MrPropertiesFrame *frame, MrDraft *draft)
       mr_element_set (add_wire (wires, port ? input++ : -1, title, port ? port->node : NULL), "word", *word);
     }
   GtkWidget *page = add_order_page (
-      frame, draft, wires,
+      frame, form, wires,
       _("Inputs"), _("Inputs are taken in this order. The selected wire lights up on the canvas."));
-  mr_binding_watch (mr_bind (page, draft, wires, NULL), write_order);
-  mr_binding_mark (mr_bind (page, draft, draft->root, "from"));
+  mr_binding_watch (mr_bind (page, form, wires, NULL), write_order);
+  mr_binding_mark (mr_bind (page, form, form->root, "from"));
 }
 
 static void
@@ -189,20 +188,20 @@ add_output_wire (MrElement *wires, const MrPort *port)
 }
 
 void
-mr_add_splitter_tabs (MrPropertiesFrame *frame, MrDraft *draft)
+mr_add_splitter_tabs (MrPropertiesFrame *frame, MrForm *form)
 {
-  const MrNode *node = mr_draft_find_node (draft, mr_pipeline_get_graph (draft->pipeline));
+  const MrNode *node = mr_form_find_node (form, mr_pipeline_get_graph (form->pipeline));
   GtkWidget *page = mr_properties_frame_add_page (frame, _("Con_figuration"));
   MrElement *wires = mr_element_new ("outputs");
 
-  mr_append (page, mr_settings_card_new (draft, draft->root, MR_TAB_CONFIGURATION, "outputs"));
-  mr_append_lists (page, draft, draft->root);
+  mr_append (page, mr_settings_card_new (form, form->root, MR_TAB_CONFIGURATION, "outputs"));
+  mr_append_lists (page, form, form->root);
 
   for (guint i = 0; node && i < node->outputs->len; i++)
     add_output_wire (wires, mr_node_output (node, i));
-  mr_draft_track_outputs (draft, wires, "wire");
+  mr_form_track_outputs (form, wires, "wire");
   page = add_order_page (
-      frame, draft, wires,
+      frame, form, wires,
       _("Outputs"), _("Rows are dealt out in this order. The selected wire lights up on the canvas."));
-  mr_append (mr_append (page, mr_card_new ()), mr_setting_row_new (draft, draft->root, "outputs"));
+  mr_append (mr_append (page, mr_card_new ()), mr_setting_row_new (form, form->root, "outputs"));
 }

@@ -25,18 +25,18 @@ on_typed (MrBinding *binding)
   const char *text = gtk_editable_get_text (GTK_EDITABLE (binding->widget));
   gboolean may_be_empty =
       binding->setting->kind == MR_SETTING_TEXT
-      && (binding->setting->fallback || !binding->draft->id
-          || g_strcmp0 (mr_draft_original (binding->draft, binding->element, binding->name), "") == 0);
+      && (binding->setting->fallback || !binding->form->id
+          || g_strcmp0 (mr_form_original (binding->form, binding->element, binding->name), "") == 0);
 
   mr_binding_set (binding, *text || may_be_empty ? text : NULL);
 }
 
 static MrBinding *
-bind_entry (MrDraft *draft, MrElement *element, const char *name)
+bind_entry (MrForm *form, MrElement *element, const char *name)
 {
   GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "activates-default", TRUE, "width-chars", 3,
                                    "max-width-chars", 3, "hexpand", TRUE, NULL);
-  MrBinding *binding = mr_bind (entry, draft, element, name);
+  MrBinding *binding = mr_bind (entry, form, element, name);
 
   if (binding->setting->kind != MR_SETTING_TEXT)
     gtk_entry_set_placeholder_text (GTK_ENTRY (entry), binding->setting->fallback);
@@ -47,9 +47,9 @@ bind_entry (MrDraft *draft, MrElement *element, const char *name)
 }
 
 GtkWidget *
-mr_entry_control_new (MrDraft *draft, MrElement *element, const char *name)
+mr_entry_control_new (MrForm *form, MrElement *element, const char *name)
 {
-  return bind_entry (draft, element, name)->widget;
+  return bind_entry (form, element, name)->widget;
 }
 
 static void
@@ -112,7 +112,7 @@ static void
 on_file_chosen (GFile *file, gpointer entry)
 {
   const MrBinding *binding = g_object_get_data (entry, "path-binding");
-  g_autofree char *folder = mr_pipeline_dup_folder (binding->draft->pipeline);
+  g_autofree char *folder = mr_pipeline_dup_folder (binding->form->pipeline);
 
   if (!g_file_peek_path (file))
     return;
@@ -124,14 +124,14 @@ on_file_chosen (GFile *file, gpointer entry)
 static void
 choose_file (MrBinding *binding)
 {
-  MrDraft *draft = binding->draft;
-  const char *resolved = draft->node ? mr_element_get (draft->node->settings, binding->name) : NULL;
+  MrForm *form = binding->form;
+  const char *resolved = form->node ? mr_element_get (form->node->settings, binding->name) : NULL;
   g_autofree char *current =
       resolved && !g_str_equal (resolved, "-") ? g_canonicalize_filename (resolved, NULL) : NULL;
 
   g_object_set_data (G_OBJECT (binding->widget), "path-binding", binding);
   mr_dialogs_choose_data_file (GTK_WINDOW (gtk_widget_get_root (binding->widget)),
-                               draft->kind && draft->kind->writes, current, on_file_chosen, binding->widget);
+                               form->kind && form->kind->writes, current, on_file_chosen, binding->widget);
 }
 
 static GtkWidget *
@@ -157,10 +157,10 @@ on_switched (MrBinding *binding)
 }
 
 static GtkWidget *
-switch_new (MrDraft *draft, MrElement *element, const char *name)
+switch_new (MrForm *form, MrElement *element, const char *name)
 {
   GtkWidget *toggle = g_object_new (GTK_TYPE_SWITCH, "halign", GTK_ALIGN_START, NULL);
-  MrBinding *binding = mr_bind (toggle, draft, element, name);
+  MrBinding *binding = mr_bind (toggle, form, element, name);
 
   mr_binding_watch (binding, update_switch);
   g_signal_connect_swapped (toggle, "notify::active", G_CALLBACK (on_switched), binding);
@@ -168,7 +168,7 @@ switch_new (MrDraft *draft, MrElement *element, const char *name)
 }
 
 static GtkWidget *
-create (MrDraft *draft, MrElement *element, const MrSetting *setting)
+create (MrForm *form, MrElement *element, const MrSetting *setting)
 {
   const char *name = setting->name, *value = mr_element_get (element, name);
 
@@ -176,20 +176,20 @@ create (MrDraft *draft, MrElement *element, const MrSetting *setting)
     {
     case MR_SETTING_BOOLEAN:
       return (!value || mr_setting_validate (setting, value, NULL) ? switch_new : mr_choice_control_new) (
-          draft, element, name);
+          form, element, name);
     case MR_SETTING_CHOICE:
     case MR_SETTING_CHARACTER:
-      return (setting->choices ? mr_choice_control_new : mr_entry_control_new) (draft, element, name);
+      return (setting->choices ? mr_choice_control_new : mr_entry_control_new) (form, element, name);
     case MR_SETTING_FLAGS:
-      return mr_flags_control_new (draft, element, name);
+      return mr_flags_control_new (form, element, name);
     case MR_SETTING_COLUMN:
-      return mr_column_control_new (draft, element, name);
+      return mr_column_control_new (form, element, name);
     case MR_SETTING_PATH:
-      return path_control_new (bind_entry (draft, element, name));
+      return path_control_new (bind_entry (form, element, name));
     default:
       return setting->kind == MR_SETTING_INTEGER && setting->most <= MOST_STEPPED
-                 ? stepper_new (bind_entry (draft, element, name))
-                 : mr_entry_control_new (draft, element, name);
+                 ? stepper_new (bind_entry (form, element, name))
+                 : mr_entry_control_new (form, element, name);
     }
 }
 
@@ -208,18 +208,18 @@ mr_overriding_setting (const MrBinding *binding)
 static void
 update_look (MrBinding *binding)
 {
-  const MrFault *fault = mr_draft_fault (binding->draft, binding->element, binding->name);
+  const MrFault *fault = mr_form_fault (binding->form, binding->element, binding->name);
 
   mr_set_class (binding->widget, "error", fault && fault->level >= MR_FAULT_ERROR);
   mr_set_class (binding->widget, "overridden", mr_overriding_setting (binding) != NULL);
 }
 
 GtkWidget *
-mr_control_new (MrDraft *draft, MrElement *element, const char *name)
+mr_control_new (MrForm *form, MrElement *element, const char *name)
 {
-  const MrSetting *setting = mr_draft_setting (draft, element, name);
-  GtkWidget *control = create (draft, element, setting);
-  MrBinding *binding = mr_bind (control, draft, element, setting->name);
+  const MrSetting *setting = mr_form_setting (form, element, name);
+  GtkWidget *control = create (form, element, setting);
+  MrBinding *binding = mr_bind (control, form, element, setting->name);
 
   gtk_widget_set_valign (control, GTK_ALIGN_CENTER);
   gtk_widget_set_tooltip_text (control, setting->help ? _(setting->help) : NULL);

@@ -33,14 +33,14 @@ is_made_by_ticking (const MrPart *part)
 static const MrPart *
 list_of (const MrBinding *binding)
 {
-  return mr_part_find_part (mr_draft_part (binding->draft, binding->element), binding->name);
+  return mr_part_find_part (mr_form_part (binding->form, binding->element), binding->name);
 }
 
 static MrElement *
 find_ticked (MrBinding *binding, const char *column)
 {
-  return mr_draft_find_item (binding->draft, binding->element, binding->name,
-                             list_of (binding)->settings[0].name, column);
+  return mr_form_find_item (binding->form, binding->element, binding->name,
+                            list_of (binding)->settings[0].name, column);
 }
 
 static gboolean
@@ -53,31 +53,31 @@ static void
 toggle_column (MrBinding *binding, const char *column)
 {
   MrElement *item = find_ticked (binding, column);
-  g_autofree char *value = mr_column_value (binding->draft, column);
+  g_autofree char *value = mr_column_value (binding->form, column);
 
   if (item)
-    mr_draft_discard (binding->draft, item);
+    mr_form_discard (binding->form, item);
   else
-    mr_element_set (mr_draft_add (binding->draft, binding->element, binding->name),
+    mr_element_set (mr_form_add (binding->form, binding->element, binding->name),
                     list_of (binding)->settings[0].name, value);
-  mr_draft_changed (binding->draft);
+  mr_form_changed (binding->form);
 }
 
 static void
 add_item (MrBinding *binding)
 {
-  MrElement *item = mr_draft_add (binding->draft, binding->element, binding->name);
+  MrElement *item = mr_form_add (binding->form, binding->element, binding->name);
 
-  mr_draft_changed (binding->draft);
-  mr_reveal (binding->widget, binding->draft, item, NULL);
+  mr_form_changed (binding->form);
+  mr_reveal (binding->widget, binding->form, item, NULL);
 }
 
 static GtkWidget *
-add_button_new (MrDraft *draft, MrElement *parent, const MrPart *part)
+add_button_new (MrForm *form, MrElement *parent, const MrPart *part)
 {
   static const MrColumnListClass check_list = { toggle_column, is_ticked };
   GtkWidget *bin = adw_bin_new (), *button;
-  MrBinding *binding = mr_bind (bin, draft, parent, part->name);
+  MrBinding *binding = mr_bind (bin, form, parent, part->name);
 
   if (is_made_by_ticking (part))
     {
@@ -93,20 +93,20 @@ add_button_new (MrDraft *draft, MrElement *parent, const MrPart *part)
 }
 
 GtkWidget *
-mr_declared_item_new (MrDraft *draft, MrElement *item, gpointer data)
+mr_declared_item_new (MrForm *form, MrElement *item, gpointer data)
 {
-  const MrPart *part = mr_draft_part (draft, item);
+  const MrPart *part = mr_form_part (form, item);
   GtkWidget *line, *content;
-  MrBinding *row = mr_item_row_new (draft, item, &line);
+  MrBinding *row = mr_item_row_new (form, item, &line);
 
   if (fits_one_line (part))
-    content = mr_setting_cells_new (draft, item);
+    content = mr_setting_cells_new (form, item);
   else
     {
       content = mr_box_new (GTK_ORIENTATION_VERTICAL, 0, NULL);
       for (guint i = 0; i < count_settings (part); i++)
-        mr_append (content, mr_setting_row_new (draft, item, part->settings[i].name));
-      mr_append_lists (content, draft, item);
+        mr_append (content, mr_setting_row_new (form, item, part->settings[i].name));
+      mr_append_lists (content, form, item);
     }
   mr_append (line, mr_item_handle_new (row, FALSE));
   gtk_widget_set_hexpand (mr_append (line, content), TRUE);
@@ -121,72 +121,71 @@ show_while_filled (MrBinding *binding)
 }
 
 static GtkWidget *
-list_group_new (MrDraft *draft, MrElement *parent, const MrPart *part)
+list_group_new (MrForm *form, MrElement *parent, const MrPart *part)
 {
-  GtkWidget *group = mr_group_new (_(part->label), part->help ? _(part->help) : NULL,
-                                                                    add_button_new (draft, parent, part));
+  GtkWidget *group =
+      mr_group_new (_(part->label), part->help ? _(part->help) : NULL, add_button_new (form, parent, part));
   GtkWidget *card = mr_append (group, mr_card_new ());
 
   if (fits_one_line (part) && count_settings (part) > 1)
     {
       GtkWidget *header = mr_append (card, mr_table_header_new (mr_caption_cells_new (part), 1));
       GtkWidget *help = mr_append (group, mr_help_line_new (card, NULL));
-      mr_binding_watch (mr_bind (header, draft, parent, part->name), show_while_filled);
+      mr_binding_watch (mr_bind (header, form, parent, part->name), show_while_filled);
       g_object_bind_property (header, "visible", help, "visible", G_BINDING_SYNC_CREATE);
     }
-  mr_append (card, mr_item_list_new (draft, parent, part->name,
+  mr_append (card, mr_item_list_new (form, parent, part->name,
                                      part->required ? _("Add at least one.")
                                                     : _("None"), mr_declared_item_new, NULL));
-  return mr_shown_when_applies (group, draft, parent, part->name);
+  return mr_shown_when_applies (group, form, parent, part->name);
 }
 
 void
-mr_append_lists (GtkWidget *box, MrDraft *draft, MrElement *element)
+mr_append_lists (GtkWidget *box, MrForm *form, MrElement *element)
 {
-  for (const MrPart *const *list = mr_draft_part (draft, element)->parts; list && *list; list++)
-    mr_append (box, list_group_new (draft, element, *list));
+  for (const MrPart *const *list = mr_form_part (form, element)->parts; list && *list; list++)
+    mr_append (box, list_group_new (form, element, *list));
 }
 
 GtkWidget *
-mr_settings_card_new (MrDraft *draft, MrElement *element, MrTab tab, const char *except)
+mr_settings_card_new (MrForm *form, MrElement *element, MrTab tab, const char *except)
 {
   GtkWidget *card = NULL;
 
-  for (const MrSetting *setting = mr_draft_part (draft, element)->settings; setting && setting->name;
-       setting++)
+  for (const MrSetting *setting = mr_form_part (form, element)->settings; setting && setting->name; setting++)
     if (setting->tab == tab && g_strcmp0 (setting->name, except) != 0)
       {
         card = card ? card : mr_card_new ();
-        mr_append (card, mr_setting_row_new (draft, element, setting->name));
+        mr_append (card, mr_setting_row_new (form, element, setting->name));
       }
   return card;
 }
 
 static GtkWidget *
-identity_card_new (MrDraft *draft)
+identity_card_new (MrForm *form)
 {
   GtkWidget *card = mr_card_new ();
 
-  mr_append (card, mr_setting_row_new (draft, draft->root, "label"));
-  mr_append (card, mr_setting_row_new (draft, draft->root, "id"));
+  mr_append (card, mr_setting_row_new (form, form->root, "label"));
+  mr_append (card, mr_setting_row_new (form, form->root, "id"));
   return card;
 }
 
 void
-mr_add_declared_tab (MrPropertiesFrame *frame, MrDraft *draft, MrTab tab)
+mr_add_declared_tab (MrPropertiesFrame *frame, MrForm *form, MrTab tab)
 {
   const char *const titles[] = { _("Con_figuration"), _("_Advanced"), _("_Execution") };
-  GtkWidget *card = mr_settings_card_new (draft, draft->root, tab, NULL);
+  GtkWidget *card = mr_settings_card_new (form, form->root, tab, NULL);
 
-  if (!card && tab != MR_TAB_EXECUTION && !(tab == MR_TAB_CONFIGURATION && draft->part->parts))
+  if (!card && tab != MR_TAB_EXECUTION && !(tab == MR_TAB_CONFIGURATION && form->part->parts))
     return;
   GtkWidget *page = mr_properties_frame_add_page (frame, titles[tab]);
   if (tab == MR_TAB_EXECUTION)
-    mr_append (page, identity_card_new (draft));
+    mr_append (page, identity_card_new (form));
   if (card)
     mr_append (page, card);
   if (tab == MR_TAB_CONFIGURATION)
-    mr_append_lists (page, draft, draft->root);
+    mr_append_lists (page, form, form->root);
   if (tab == MR_TAB_EXECUTION)
-    mr_append_undeclared (page, draft);
+    mr_append_undeclared (page, form);
 }

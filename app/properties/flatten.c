@@ -20,13 +20,13 @@ is_ticked (MrBinding *tab, const char *column)
 static const char *
 role_of (MrBinding *tab, const char *column)
 {
-  gboolean repeats = mr_draft_find_item (tab->draft, tab->element, "repeat", "column", column) != NULL;
+  gboolean repeats = mr_form_find_item (tab->form, tab->element, "repeat", "column", column) != NULL;
 
   MR_FOR_EACH_CHILD (repeat, tab->element, "repeat")
-    repeats |= mr_draft_find_item (tab->draft, repeat, "field", "column", column) != NULL;
+    repeats |= mr_form_find_item (tab->form, repeat, "field", "column", column) != NULL;
   if (repeats)
     return _("Repeats");
-  return mr_draft_find_item (tab->draft, tab->element, "key", "column", column) ? _("Key") : NULL;
+  return mr_form_find_item (tab->form, tab->element, "key", "column", column) ? _("Key") : NULL;
 }
 
 static void
@@ -38,7 +38,7 @@ toggle_column (MrBinding *tab, const char *column)
     g_ptr_array_remove_index (ticked_of (tab), index);
   else
     g_ptr_array_add (ticked_of (tab), g_strdup (column));
-  g_signal_emit_by_name (tab->draft, "changed");
+  g_signal_emit_by_name (tab->form, "changed");
 }
 
 static void
@@ -46,25 +46,25 @@ add_ticked (MrBinding *tab, MrElement *parent, const char *name)
 {
   for (guint i = 0; i < ticked_of (tab)->len; i++)
     {
-      g_autofree char *value = mr_column_value (tab->draft, ticked_of (tab)->pdata[i]);
-      mr_element_set (mr_draft_add (tab->draft, parent, name), "column", value);
+      g_autofree char *value = mr_column_value (tab->form, ticked_of (tab)->pdata[i]);
+      mr_element_set (mr_form_add (tab->form, parent, name), "column", value);
     }
   g_ptr_array_set_size (ticked_of (tab), 0);
-  mr_reveal (tab->widget, tab->draft, tab->element, "key");
+  mr_reveal (tab->widget, tab->form, tab->element, "key");
 }
 
 static void
 add_keys (MrBinding *tab)
 {
   add_ticked (tab, tab->element, "key");
-  mr_draft_changed (tab->draft);
+  mr_form_changed (tab->form);
 }
 
 /* Puts a new element in the field's place, which has `column` and all else of the old one. */
 static MrElement *
-renew (MrDraft *draft, MrElement *repeat, const char *column)
+renew (MrForm *form, MrElement *repeat, const char *column)
 {
-  MrElement *renewed = mr_draft_insert_after (repeat, mr_element_new (repeat->name));
+  MrElement *renewed = mr_form_insert_after (repeat, mr_element_new (repeat->name));
 
   renewed->spaced = repeat->spaced;
   mr_element_set (renewed, "column", column);
@@ -76,37 +76,37 @@ renew (MrDraft *draft, MrElement *repeat, const char *column)
     }
   while (repeat->children->len > 0)
     mr_element_insert (renewed, -1, mr_element_detach (repeat->children->pdata[0]));
-  mr_draft_discard (draft, repeat);
+  mr_form_discard (form, repeat);
   return renewed;
 }
 
 /* A group of one is written as a plain field. */
 static void
-settle (MrDraft *draft, MrElement *repeat)
+settle (MrForm *form, MrElement *repeat)
 {
   MrElement *field = mr_element_first (repeat, "field");
 
   if (!field)
-    mr_draft_discard (draft, repeat);
+    mr_form_discard (form, repeat);
   else if (mr_element_count (repeat, "field") == 1)
     {
-      mr_draft_discard (draft, field);
+      mr_form_discard (form, field);
       mr_element_set (repeat, "name", NULL);
-      renew (draft, repeat, mr_element_get (field, "column"));
+      renew (form, repeat, mr_element_get (field, "column"));
     }
-  mr_draft_changed (draft);
+  mr_form_changed (form);
 }
 
 static void
 add_repeat (MrBinding *tab)
 {
   const MrElement *first = mr_element_first (tab->element, "repeat");
-  MrElement *repeat = mr_draft_add (tab->draft, tab->element, "repeat");
+  MrElement *repeat = mr_form_add (tab->form, tab->element, "repeat");
   const char *count = first ? mr_element_get (first, "count") : NULL;
 
   mr_element_set (repeat, "count", count ? count : FIRST_COUNT);
   add_ticked (tab, repeat, "field");
-  settle (tab->draft, repeat);
+  settle (tab->form, repeat);
 }
 
 static void
@@ -114,14 +114,14 @@ remove_member (MrBinding *row)
 {
   MrElement *repeat = row->element->parent;
 
-  mr_draft_discard (row->draft, row->element);
-  settle (row->draft, repeat);
+  mr_form_discard (row->form, row->element);
+  settle (row->form, repeat);
 }
 
 static void
 part_member (MrBinding *row)
 {
-  MrElement *repeat = row->element->parent, *own = mr_draft_insert_after (repeat, mr_element_new ("repeat"));
+  MrElement *repeat = row->element->parent, *own = mr_form_insert_after (repeat, mr_element_new ("repeat"));
 
   mr_element_set (own, "column", mr_element_get (row->element, "column"));
   mr_element_set (own, "count", mr_element_get (repeat, "count"));
@@ -143,23 +143,23 @@ field_above (const MrElement *repeat)
 }
 
 static void
-add_own_column (MrDraft *draft, MrElement *group, const MrElement *repeat)
+add_own_column (MrForm *form, MrElement *group, const MrElement *repeat)
 {
   if (mr_element_get (repeat, "column"))
-    mr_element_set (mr_draft_add (draft, group, "field"), "column", mr_element_get (repeat, "column"));
+    mr_element_set (mr_form_add (form, group, "field"), "column", mr_element_get (repeat, "column"));
 }
 
 static void
 join_above (MrBinding *row)
 {
-  MrElement *above = field_above (row->element), *group = renew (row->draft, above, NULL);
+  MrElement *above = field_above (row->element), *group = renew (row->form, above, NULL);
 
-  add_own_column (row->draft, group, above);
-  add_own_column (row->draft, group, row->element);
+  add_own_column (row->form, group, above);
+  add_own_column (row->form, group, row->element);
   while (row->element->children->len > 0)
     mr_element_insert (group, -1, mr_element_detach (row->element->children->pdata[0]));
-  mr_draft_discard (row->draft, row->element);
-  mr_draft_changed (row->draft);
+  mr_form_discard (row->form, row->element);
+  mr_form_changed (row->form);
 }
 
 static void
@@ -169,35 +169,35 @@ update_join_button (MrBinding *binding)
 }
 
 static GtkWidget *
-create_member (MrDraft *draft, MrElement *field, gpointer data)
+create_member (MrForm *form, MrElement *field, gpointer data)
 {
   GtkWidget *line, *part = gtk_button_new_with_label (_("Part"));
-  MrBinding *row = mr_item_row_new (draft, field, &line);
+  MrBinding *row = mr_item_row_new (form, field, &line);
 
   gtk_widget_set_tooltip_text (part, _("Repeat this column by itself, apart from the group"));
   gtk_button_set_has_frame (GTK_BUTTON (part), FALSE);
   g_signal_connect_swapped (part, "clicked", G_CALLBACK (part_member), row);
   mr_append (line, mr_item_handle_new (row, FALSE));
-  mr_append (line, mr_control_new (draft, field, "column"));
+  mr_append (line, mr_control_new (form, field, "column"));
   mr_append (line, part);
   mr_append (line, mr_icon_button_new ("user-trash-symbolic", _("Remove"), remove_member, row));
   return row->widget;
 }
 
 static GtkWidget *
-create_repeat (MrDraft *draft, MrElement *repeat, gpointer data)
+create_repeat (MrForm *form, MrElement *repeat, gpointer data)
 {
   gboolean group = mr_element_first (repeat, "field") != NULL;
-  GtkWidget *line, *first = mr_control_new (draft, repeat, group ? "name" : "column");
-  MrBinding *row = mr_item_row_new (draft, repeat, &line);
+  GtkWidget *line, *first = mr_control_new (form, repeat, group ? "name" : "column");
+  MrBinding *row = mr_item_row_new (form, repeat, &line);
   GtkWidget *join =
       mr_icon_button_new ("insert-link-symbolic", _("Group with the Field Above"), join_above, row);
 
-  mr_binding_watch (mr_bind (join, draft, repeat, NULL), update_join_button);
+  mr_binding_watch (mr_bind (join, form, repeat, NULL), update_join_button);
   mr_append (line, mr_item_handle_new (row, FALSE));
   mr_append (line, first);
   gtk_widget_set_margin_start (mr_append (line, mr_label_new (_("Repeat count"), "help")), 6);
-  g_object_set (mr_append (line, mr_control_new (draft, repeat, "count")), "hexpand", FALSE, "width-request",
+  g_object_set (mr_append (line, mr_control_new (form, repeat, "count")), "hexpand", FALSE, "width-request",
                 130, NULL);
   mr_append (line, join);
   mr_append (line, mr_item_remove_button_new (row));
@@ -205,7 +205,7 @@ create_repeat (MrDraft *draft, MrElement *repeat, gpointer data)
     {
       gtk_entry_set_placeholder_text (GTK_ENTRY (first), _("Name of the group (optional)"));
       gtk_widget_add_css_class (
-          mr_append (row->widget, mr_item_list_new (draft, repeat, "field", NULL, create_member, NULL)),
+          mr_append (row->widget, mr_item_list_new (form, repeat, "field", NULL, create_member, NULL)),
           "details");
     }
   return row->widget;
@@ -230,37 +230,37 @@ sidebar_new (MrBinding *tab)
                                        "clicked", G_CALLBACK (add_repeat), tab);
   g_object_set_data (G_OBJECT (tab->widget), "actions", actions);
   mr_binding_watch (tab, update_actions);
-  mr_binding_mark (mr_bind (sidebar, tab->draft, tab->element, "key"));
+  mr_binding_mark (mr_bind (sidebar, tab->form, tab->element, "key"));
   return sidebar;
 }
 
 void
-mr_add_flatten_tabs (MrPropertiesFrame *frame, MrDraft *draft)
+mr_add_flatten_tabs (MrPropertiesFrame *frame, MrForm *form)
 {
   GtkWidget *tab = mr_box_new (GTK_ORIENTATION_HORIZONTAL, 0, NULL);
   GtkWidget *content = mr_box_new (GTK_ORIENTATION_VERTICAL, 18, "page");
   GtkWidget *keys =
-      mr_append (content, mr_group_new (_("Keys"), _(mr_part_find_part (draft->part, "key")->help), NULL));
+      mr_append (content, mr_group_new (_("Keys"), _(mr_part_find_part (form->part, "key")->help), NULL));
   GtkWidget *repeats =
       mr_append (content, mr_group_new (_("Repeating Fields"),
-                                           _(mr_part_find_part (draft->part, "repeat")->help), NULL));
+                                           _(mr_part_find_part (form->part, "repeat")->help), NULL));
 
   g_object_set_data_full (G_OBJECT (tab), "ticked", g_ptr_array_new_with_free_func (g_free),
                           (GDestroyNotify) g_ptr_array_unref);
   mr_append (
       mr_append (keys, mr_card_new ()),
-      mr_item_list_new (draft, draft->root, "key",
+      mr_item_list_new (form, form->root, "key",
                         _("Tick the columns that identify a row of the result, and add them as keys."),
                            mr_declared_item_new, NULL));
   GtkWidget *card = mr_append (repeats, mr_card_new ());
-  mr_append (card, mr_item_list_new (draft, draft->root, "repeat",
+  mr_append (card, mr_item_list_new (form, form->root, "repeat",
                                      _("Tick the columns that differ within a key, and add them as a repeating field. Columns that are added together stay together."),
                                         create_repeat, NULL));
   mr_append (repeats, mr_help_line_new (card, NULL));
-  mr_append (tab, sidebar_new (mr_bind (tab, draft, draft->root, NULL)));
+  mr_append (tab, sidebar_new (mr_bind (tab, form, form->root, NULL)));
   mr_append (tab, mr_scroller_new (content));
   gtk_window_set_default_size (GTK_WINDOW (frame), 920, 620);
   mr_properties_frame_add_tab (frame, _("_Fields"), tab);
   mr_append (mr_properties_frame_add_page (
-      frame, _("O_ptions")), mr_settings_card_new (draft, draft->root, MR_TAB_CONFIGURATION, NULL));
+      frame, _("O_ptions")), mr_settings_card_new (form, form->root, MR_TAB_CONFIGURATION, NULL));
 }

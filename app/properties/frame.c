@@ -5,7 +5,7 @@
 struct _MrPropertiesFrame
 {
   AdwWindow parent_instance;
-  MrDraft *draft;
+  MrForm *form;
   char *description;
 
   AdwWindowTitle *title;
@@ -45,13 +45,13 @@ show_status (MrPropertiesFrame *self)
     [MR_FAULT_ERROR] = { "dialog-error-symbolic", "error" },
     [MR_FAULT_MALFORMED] = { "dialog-error-symbolic", "error" },
   };
-  const MrFault *fault = mr_draft_fault (self->draft, NULL, MR_ANY_SETTING);
+  const MrFault *fault = mr_form_fault (self->form, NULL, MR_ANY_SETTING);
 
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "properties.accept",
                                  !fault || fault->level != MR_FAULT_MALFORMED);
-  if (!fault && !self->draft->checked)
+  if (!fault && !self->form->checked)
     return;
-  g_autofree char *text = fault ? g_strdup (fault->message) : describe_result (self->draft->node);
+  g_autofree char *text = fault ? g_strdup (fault->message) : describe_result (self->form->node);
   gtk_label_set_text (self->status_label, text);
   gtk_label_set_lines (self->status_label, fault ? 2 : 1);
   gtk_image_set_from_icon_name (self->status_icon,
@@ -66,21 +66,21 @@ static void
 reveal_fault (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   MrPropertiesFrame *self = MR_PROPERTIES_FRAME (widget);
-  const MrFault *fault = mr_draft_fault (self->draft, NULL, MR_ANY_SETTING);
+  const MrFault *fault = mr_form_fault (self->form, NULL, MR_ANY_SETTING);
 
   if (!fault)
     return;
   g_autofree char *name = g_strdup (fault->name);
-  mr_reveal (self, self->draft, fault->element, name);
+  mr_reveal (self, self->form, fault->element, name);
 }
 
 static void
-accept_draft (GtkWidget *widget, const char *action, GVariant *parameter)
+accept_form (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   MrPropertiesFrame *self = MR_PROPERTIES_FRAME (widget);
 
-  g_signal_handlers_disconnect_by_data (self->draft->pipeline, self);
-  mr_draft_commit (self->draft, self->description);
+  g_signal_handlers_disconnect_by_data (self->form->pipeline, self);
+  mr_form_commit (self->form, self->description);
   gtk_window_destroy (GTK_WINDOW (self));
 }
 
@@ -110,9 +110,9 @@ mr_properties_frame_dispose (GObject *object)
 {
   MrPropertiesFrame *self = MR_PROPERTIES_FRAME (object);
 
-  if (self->draft)
-    mr_draft_cancel_check (self->draft);
-  g_clear_object (&self->draft);
+  if (self->form)
+    mr_form_cancel_check (self->form);
+  g_clear_object (&self->form);
   g_clear_pointer (&self->description, g_free);
   G_OBJECT_CLASS (mr_properties_frame_parent_class)->dispose (object);
 }
@@ -138,7 +138,7 @@ mr_properties_frame_class_init (MrPropertiesFrameClass *class)
   gtk_widget_class_bind_template_child (widget_class, MrPropertiesFrame, status_icon);
   gtk_widget_class_bind_template_child (widget_class, MrPropertiesFrame, status_label);
 
-  gtk_widget_class_install_action (widget_class, "properties.accept", NULL, accept_draft);
+  gtk_widget_class_install_action (widget_class, "properties.accept", NULL, accept_form);
   gtk_widget_class_install_action (widget_class, "properties.reveal-fault", NULL, reveal_fault);
   gtk_widget_class_install_action (widget_class, "properties.turn-page", "b", turn_page);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
@@ -166,20 +166,19 @@ mr_properties_frame_init (MrPropertiesFrame *self)
 }
 
 MrPropertiesFrame *
-mr_properties_frame_new (GtkWindow *parent, MrDraft *draft, const char *title, const char *subtitle,
+mr_properties_frame_new (GtkWindow *parent, MrForm *form, const char *title, const char *subtitle,
                          const char *description)
 {
   MrPropertiesFrame *self =
       g_object_new (MR_TYPE_PROPERTIES_FRAME, "transient-for", parent, "title", title, NULL);
 
-  self->draft = g_object_ref (draft);
+  self->form = g_object_ref (form);
   self->description = g_strdup (description);
   g_object_set (self->title, "title", title, "subtitle", subtitle, NULL);
-  g_signal_connect_object (draft, "changed", G_CALLBACK (show_status), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (form, "changed", G_CALLBACK (show_status), self, G_CONNECT_SWAPPED);
 
   /* Committing would undo whatever else has changed the pipeline since, such as a reload. */
-  g_signal_connect_object (draft->pipeline, "changed", G_CALLBACK (gtk_window_close), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (form->pipeline, "changed", G_CALLBACK (gtk_window_close), self, G_CONNECT_SWAPPED);
   return self;
 }
 
@@ -213,7 +212,7 @@ mr_properties_frame_set_side (MrPropertiesFrame *self, GtkWidget *side)
 void
 mr_properties_frame_present (MrPropertiesFrame *self)
 {
-  mr_draft_start (self->draft);
+  mr_form_start (self->form);
   gtk_window_present (GTK_WINDOW (self));
   focus_page (self);
 }

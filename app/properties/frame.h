@@ -1,4 +1,4 @@
-/* The window around a draft: Cancel and OK, the tabs, and a line on the gravest fault. */
+/* The window around a form: Cancel and OK, the tabs, and a line on the gravest fault. */
 #pragma once
 
 #include "properties/widgets.h"
@@ -7,7 +7,7 @@
 G_DECLARE_FINAL_TYPE (MrPropertiesFrame, mr_properties_frame, MR, PROPERTIES_FRAME, AdwWindow)
 
 /* `description` names the step to undo. */
-MrPropertiesFrame *mr_properties_frame_new (GtkWindow *parent, MrDraft *draft, const char *title,
+MrPropertiesFrame *mr_properties_frame_new (GtkWindow *parent, MrForm *form, const char *title,
                                             const char *subtitle, const char *description);
 
 /* `title` has a mnemonic. */

@@ -53,11 +53,11 @@ update_rows (MrBinding *binding)
   MR_FOR_EACH_CHILD (item, binding->element, binding->name)
     {
       GtkWidget *row = g_hash_table_lookup (rows, item);
-      if (!binding->name && !mr_draft_part (binding->draft, item))
+      if (!binding->name && !mr_form_part (binding->form, item))
         continue;
       if (!row)
         {
-          row = added = mr_append (binding->widget, list->create (binding->draft, item, list->data));
+          row = added = mr_append (binding->widget, list->create (binding->form, item, list->data));
           g_object_set_data (G_OBJECT (row), "list-item", item);
         }
       if (gtk_widget_get_prev_sibling (row) != previous)
@@ -76,7 +76,7 @@ update_rows (MrBinding *binding)
 }
 
 GtkWidget *
-mr_item_list_new (MrDraft *draft, MrElement *parent, const char *name, const char *placeholder,
+mr_item_list_new (MrForm *form, MrElement *parent, const char *name, const char *placeholder,
                   MrItemFunc create, gpointer data)
 {
   GtkWidget *box = mr_box_new (GTK_ORIENTATION_VERTICAL, 0, "rows");
@@ -88,7 +88,7 @@ mr_item_list_new (MrDraft *draft, MrElement *parent, const char *name, const cha
       list->placeholder = mr_append (box, mr_paragraph_new (placeholder, "placeholder"));
       g_object_set (list->placeholder, "xalign", 0.5, "justify", GTK_JUSTIFY_CENTER, NULL);
     }
-  mr_binding_watch (mr_bind (box, draft, parent, name), update_rows);
+  mr_binding_watch (mr_bind (box, form, parent, name), update_rows);
   return box;
 }
 
@@ -107,7 +107,7 @@ mr_item_move (MrBinding *row, int steps)
     return;
   g_ptr_array_find (parent->children, item_of (target), &index);
   mr_element_insert (parent, (int) index, mr_element_detach (row->element));
-  mr_draft_changed (row->draft);
+  mr_form_changed (row->form);
 }
 
 static gboolean
@@ -179,8 +179,8 @@ mr_item_handle_new (MrBinding *row, gboolean whole_row)
 static void
 remove_item (MrBinding *row)
 {
-  mr_draft_discard (row->draft, row->element);
-  mr_draft_changed (row->draft);
+  mr_form_discard (row->form, row->element);
+  mr_form_changed (row->form);
 }
 
 GtkWidget *

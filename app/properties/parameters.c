@@ -1,4 +1,4 @@
-/* The Parameters dialog. Its draft is the whole <pipeline>, so that settings can follow a new name. */
+/* The Parameters dialog. Its form is the whole <pipeline>, so that settings can follow a new name. */
 #include "edit/paths.h"
 #include "pipeline/resolve.h"
 #include "properties/pages.h"
@@ -36,41 +36,41 @@ rename_uses (MrElement *parent, const GRegex *use, GHashTable *new_names)
 }
 
 static void
-replace_pipeline (MrDraft *draft, MrEdit *edit, MrElement *finished)
+replace_pipeline (MrForm *form, MrEdit *edit, MrElement *finished)
 {
   g_autoptr (GHashTable) new_names = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GRegex) use = g_regex_new ("\\$\\$|\\$\\{([^}]*)\\}", G_REGEX_RAW, 0, NULL);
   MrElement *old = mr_edit_root (edit);
 
-  MR_FOR_EACH_CHILD (parameter, draft->root, mr_parameter_part.name)
+  MR_FOR_EACH_CHILD (parameter, form->root, mr_parameter_part.name)
     {
-      const char *old_name = mr_draft_original (draft, parameter, "name");
+      const char *old_name = mr_form_original (form, parameter, "name");
       if (old_name)
         g_hash_table_insert (new_names, (gpointer) old_name, (gpointer) mr_element_get (parameter, "name"));
     }
   rename_uses (finished, use, new_names);
-  mr_draft_insert_after (old, finished);
+  mr_form_insert_after (old, finished);
   mr_element_free (mr_element_detach (old));
 }
 
 static void
 update_uses (MrBinding *binding)
 {
-  const char *name = mr_draft_original (binding->draft, binding->element, "name");
+  const char *name = mr_form_original (binding->form, binding->element, "name");
 
   name = name ? name : mr_element_get (binding->element, "name");
-  guint count = name ? mr_count_parameter_uses (binding->draft->root, name) : 0;
+  guint count = name ? mr_count_parameter_uses (binding->form->root, name) : 0;
   g_autofree char *text = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u use", "%u uses", count), count);
   gtk_label_set_text (GTK_LABEL (binding->widget), count > 0 ? text : _("Unused"));
 }
 
 static GtkWidget *
-create_parameter (MrDraft *draft, MrElement *parameter, gpointer data)
+create_parameter (MrForm *form, MrElement *parameter, gpointer data)
 {
-  GtkWidget *line, *cells = mr_setting_cells_new (draft, parameter), *uses = mr_label_new (NULL, "help");
-  MrBinding *row = mr_item_row_new (draft, parameter, &line);
+  GtkWidget *line, *cells = mr_setting_cells_new (form, parameter), *uses = mr_label_new (NULL, "help");
+  MrBinding *row = mr_item_row_new (form, parameter, &line);
 
-  mr_binding_watch (mr_bind (uses, draft, parameter, NULL), update_uses);
+  mr_binding_watch (mr_bind (uses, form, parameter, NULL), update_uses);
   mr_cells_add (cells, uses, 1);
   mr_append (line, mr_item_handle_new (row, FALSE));
   mr_append (line, cells);
@@ -81,10 +81,10 @@ create_parameter (MrDraft *draft, MrElement *parameter, gpointer data)
 static void
 add_parameter (MrBinding *binding)
 {
-  MrElement *parameter = mr_draft_add (binding->draft, binding->element, mr_parameter_part.name);
+  MrElement *parameter = mr_form_add (binding->form, binding->element, mr_parameter_part.name);
 
-  mr_draft_changed (binding->draft);
-  mr_reveal (binding->widget, binding->draft, parameter, "name");
+  mr_form_changed (binding->form);
+  mr_reveal (binding->widget, binding->form, parameter, "name");
 }
 
 void
@@ -92,20 +92,20 @@ mr_properties_edit_parameters (GtkWindow *parent, MrPipeline *pipeline)
 {
   static const MrPart *const lists[] = { &mr_parameter_part, NULL };
   static const MrPart pipeline_part = { "pipeline", .parts = lists };
-  g_autoptr (MrDraft) draft =
-      mr_draft_new (pipeline, mr_element_first (mr_pipeline_get_document (pipeline), "pipeline"),
-                    &pipeline_part, replace_pipeline);
+  g_autoptr (MrForm) form =
+      mr_form_new (pipeline, mr_element_first (mr_pipeline_get_document (pipeline), "pipeline"),
+                   &pipeline_part, replace_pipeline);
   MrPropertiesFrame *frame =
-      mr_properties_frame_new (parent, draft, _("Parameters"), NULL, _("Change Parameters"));
+      mr_properties_frame_new (parent, form, _("Parameters"), NULL, _("Change Parameters"));
   GtkWidget *page = mr_properties_frame_add_page (frame, _("Parameters"));
   GtkWidget *add =
-      mr_add_button_new (_("Add Parameter"), add_parameter, mr_bind (page, draft, draft->root, NULL));
+      mr_add_button_new (_("Add Parameter"), add_parameter, mr_bind (page, form, form->root, NULL));
   GtkWidget *group = mr_append (page, mr_group_new (_("Parameters"), _(mr_parameter_part.help), add));
   GtkWidget *card = mr_append (group, mr_card_new ()), *captions = mr_caption_cells_new (&mr_parameter_part);
 
   mr_cells_add (captions, NULL, 1);
   mr_append (card, mr_table_header_new (captions, 1));
-  mr_append (card, mr_item_list_new (draft, draft->root, mr_parameter_part.name,
+  mr_append (card, mr_item_list_new (form, form->root, mr_parameter_part.name,
                                      _("With a parameter, one pipeline can read another file on each run."),
                                         create_parameter, NULL));
   mr_append (group, mr_help_line_new (card, NULL));

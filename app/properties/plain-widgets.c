@@ -1,4 +1,4 @@
-/* Widgets that know no draft. */
+/* Widgets that know no form. */
 #include "properties/widgets.h"
 
 static GtkWidget *

@@ -7,7 +7,7 @@
 static const struct
 {
   const MrKind *kind;
-  void (*add_tabs) (MrPropertiesFrame *frame, MrDraft *draft);
+  void (*add_tabs) (MrPropertiesFrame *frame, MrForm *form);
 } own_dialogs[] = {
   { &mr_aggregate_kind, mr_add_aggregate_tabs },
   { &mr_flatten_kind, mr_add_flatten_tabs },
@@ -16,17 +16,17 @@ static const struct
 };
 
 static void
-add_first_tabs (MrPropertiesFrame *frame, MrDraft *draft)
+add_first_tabs (MrPropertiesFrame *frame, MrForm *form)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (own_dialogs); i++)
-    if (own_dialogs[i].kind == draft->kind)
+    if (own_dialogs[i].kind == form->kind)
       {
-        own_dialogs[i].add_tabs (frame, draft);
+        own_dialogs[i].add_tabs (frame, form);
         return;
       }
-  mr_add_declared_tab (frame, draft, MR_TAB_CONFIGURATION);
-  if (draft->kind && draft->kind->most_inputs > 1)
-    mr_add_input_order_tab (frame, draft);
+  mr_add_declared_tab (frame, form, MR_TAB_CONFIGURATION);
+  if (form->kind && form->kind->most_inputs > 1)
+    mr_add_input_order_tab (frame, form);
 }
 
 void
@@ -37,18 +37,18 @@ mr_properties_edit_node (GtkWindow *parent, MrPipeline *pipeline, const char *id
 
   if (!element)
     return;
-  g_autoptr (MrDraft) draft = mr_draft_new_for_node (pipeline, element);
-  const MrNode *node = mr_draft_find_node (draft, mr_pipeline_get_graph (pipeline));
+  g_autoptr (MrForm) form = mr_form_new_for_node (pipeline, element);
+  const MrNode *node = mr_form_find_node (form, mr_pipeline_get_graph (pipeline));
   MrElement *at_fault =
-      problem && problem->node ? mr_draft_locate (draft, problem->element, problem->node->settings) : NULL;
+      problem && problem->node ? mr_form_locate (form, problem->element, problem->node->settings) : NULL;
   MrPropertiesFrame *frame =
-      mr_properties_frame_new (parent, draft, node ? mr_pipeline_node_title (node) : id,
-                               draft->kind ? _(draft->part->label) : element->name, _("Change Settings"));
+      mr_properties_frame_new (parent, form, node ? mr_pipeline_node_title (node) : id,
+                               form->kind ? _(form->part->label) : element->name, _("Change Settings"));
 
-  add_first_tabs (frame, draft);
-  mr_add_declared_tab (frame, draft, MR_TAB_ADVANCED);
-  mr_add_declared_tab (frame, draft, MR_TAB_EXECUTION);
+  add_first_tabs (frame, form);
+  mr_add_declared_tab (frame, form, MR_TAB_ADVANCED);
+  mr_add_declared_tab (frame, form, MR_TAB_EXECUTION);
   mr_properties_frame_present (frame);
   if (at_fault)
-    mr_reveal (frame, draft, at_fault, problem->setting);
+    mr_reveal (frame, form, at_fault, problem->setting);
 }

@@ -12,13 +12,13 @@ find_declaration (MrBinding *column)
 {
   const char *name = g_object_get_data (G_OBJECT (column->widget), "name");
 
-  return name ? mr_draft_find_item (column->draft, column->draft->root, "column", "name", name) : NULL;
+  return name ? mr_form_find_item (column->form, column->form->root, "column", "name", name) : NULL;
 }
 
 static const MrSetting *
-type_setting (MrDraft *draft)
+type_setting (MrForm *form)
 {
-  return mr_part_find_setting (mr_part_find_part (draft->part, "column"), "type");
+  return mr_part_find_setting (mr_part_find_part (form->part, "column"), "type");
 }
 
 static void
@@ -76,9 +76,9 @@ show_cells (GtkLabel *label, const MrPreviewColumn *column, guint n_rows)
 }
 
 static const MrReaderPreview *
-preview_of (MrDraft *draft)
+preview_of (MrForm *form)
 {
-  return draft->node ? mr_reader_preview (draft->node) : NULL;
+  return form->node ? mr_reader_preview (form->node) : NULL;
 }
 
 static void
@@ -100,7 +100,7 @@ update_column (MrBinding *binding)
   GObject *box = G_OBJECT (binding->widget);
   GtkWidget *title = gtk_widget_get_first_child (gtk_widget_get_first_child (binding->widget));
   GtkWidget *types = gtk_widget_get_next_sibling (title);
-  const MrReaderPreview *preview = preview_of (binding->draft);
+  const MrReaderPreview *preview = preview_of (binding->form);
   guint position = gtk_list_item_get_position (g_object_get_data (box, "list-item"));
 
   if (preview && position < preview->n_columns)
@@ -112,7 +112,7 @@ update_column (MrBinding *binding)
       show_cells (GTK_LABEL (gtk_widget_get_last_child (binding->widget)), column, preview->n_rows);
     }
   const MrElement *declaration = find_declaration (binding);
-  int choice = mr_setting_find_choice (type_setting (binding->draft),
+  int choice = mr_setting_find_choice (type_setting (binding->form),
                                        declaration ? mr_element_get (declaration, "type") : NULL);
   gtk_drop_down_set_selected (GTK_DROP_DOWN (types), (guint) (choice + 1));
   mr_set_class (types, "guessed", choice < 0);
@@ -121,7 +121,7 @@ update_column (MrBinding *binding)
 static void
 on_type_chosen (GtkDropDown *types, GParamSpec *property, MrBinding *column)
 {
-  MrDraft *draft = column->draft;
+  MrForm *form = column->form;
   guint index = gtk_drop_down_get_selected (types);
   const char *name = g_object_get_data (G_OBJECT (column->widget), "name");
 
@@ -130,25 +130,25 @@ on_type_chosen (GtkDropDown *types, GParamSpec *property, MrBinding *column)
   MrElement *declaration = find_declaration (column);
   if (!declaration)
     {
-      g_autofree char *value = mr_column_value (draft, name);
-      declaration = mr_draft_add (draft, draft->root, "column");
+      g_autofree char *value = mr_column_value (form, name);
+      declaration = mr_form_add (form, form->root, "column");
       mr_element_set (declaration, "name", value);
     }
-  mr_element_set (declaration, "type", index > 0 ? type_setting (draft)->choices[index - 1].name : NULL);
+  mr_element_set (declaration, "type", index > 0 ? type_setting (form)->choices[index - 1].name : NULL);
   if (declaration->attributes->len == 1)
-    mr_draft_discard (draft, declaration);
-  mr_draft_changed (draft);
+    mr_form_discard (form, declaration);
+  mr_form_changed (form);
 }
 
 static void
-set_up_column (MrDraft *draft, GtkListItem *item)
+set_up_column (MrForm *form, GtkListItem *item)
 {
   GtkWidget *box = mr_box_new (GTK_ORIENTATION_VERTICAL, 0, NULL);
   GtkWidget *head = mr_append (box, mr_box_new (GTK_ORIENTATION_VERTICAL, 2, "column-head"));
   GtkStringList *labels = gtk_string_list_new ((const char *[]){ _("Guess"), NULL });
-  MrBinding *binding = mr_bind (box, draft, NULL, NULL);
+  MrBinding *binding = mr_bind (box, form, NULL, NULL);
 
-  for (const MrChoice *choice = type_setting (draft)->choices; choice->name; choice++)
+  for (const MrChoice *choice = type_setting (form)->choices; choice->name; choice++)
     gtk_string_list_append (labels, _(choice->label));
   gtk_widget_set_size_request (box, 150, -1);
   gtk_label_set_max_width_chars (GTK_LABEL (mr_append (head, mr_label_new (NULL, "heading"))),
@@ -174,7 +174,7 @@ bind_column (GtkListItemFactory *factory, GtkListItem *item)
 static void
 update_sample (MrBinding *binding)
 {
-  const MrReaderPreview *preview = preview_of (binding->draft);
+  const MrReaderPreview *preview = preview_of (binding->form);
   GListModel *model = gtk_no_selection_get_model (
       GTK_NO_SELECTION (gtk_list_view_get_model (GTK_LIST_VIEW (binding->widget))));
   guint shown = g_list_model_get_n_items (model);
@@ -189,16 +189,16 @@ update_sample (MrBinding *binding)
 }
 
 GtkWidget *
-mr_reader_sample_new (MrDraft *draft)
+mr_reader_sample_new (MrForm *form)
 {
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
 
-  g_signal_connect_swapped (factory, "setup", G_CALLBACK (set_up_column), draft);
+  g_signal_connect_swapped (factory, "setup", G_CALLBACK (set_up_column), form);
   g_signal_connect (factory, "bind", G_CALLBACK (bind_column), NULL);
   GtkWidget *view = gtk_list_view_new (
       GTK_SELECTION_MODEL (gtk_no_selection_new (G_LIST_MODEL (gtk_string_list_new (NULL)))), factory);
   g_object_set (view, "orientation", GTK_ORIENTATION_HORIZONTAL, "hscroll-policy", GTK_SCROLL_NATURAL, NULL);
   gtk_widget_add_css_class (view, "sample");
-  mr_binding_watch (mr_bind (view, draft, NULL, NULL), update_sample);
+  mr_binding_watch (mr_bind (view, form, NULL, NULL), update_sample);
   return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "vexpand", TRUE, "child", view, NULL);
 }

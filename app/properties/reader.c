@@ -5,17 +5,16 @@
 static void
 pin_guesses (MrBinding *binding)
 {
-  mr_reader_pin (binding->draft->node, binding->element);
-  mr_draft_changed (binding->draft);
+  mr_reader_pin (binding->form->node, binding->element);
+  mr_form_changed (binding->form);
 }
 
 static void
 update_pin_button (MrBinding *binding)
 {
-  MrDraft *draft = binding->draft;
+  MrForm *form = binding->form;
 
-  gtk_widget_set_sensitive (binding->widget,
-                            draft->checked && draft->node && mr_reader_preview (draft->node));
+  gtk_widget_set_sensitive (binding->widget, form->checked && form->node && mr_reader_preview (form->node));
 }
 
 static char *
@@ -39,7 +38,7 @@ describe_types (const MrReaderPreview *preview)
 static void
 update_guesses (MrBinding *binding)
 {
-  const MrNode *node = binding->draft->node;
+  const MrNode *node = binding->form->node;
   const MrReaderPreview *preview = node ? mr_reader_preview (node) : NULL;
 
   if (!preview)
@@ -61,24 +60,24 @@ update_guesses (MrBinding *binding)
 }
 
 static GtkWidget *
-preview_new (MrDraft *draft)
+preview_new (MrForm *form)
 {
   GtkWidget *box = mr_box_new (GTK_ORIENTATION_VERTICAL, 0, "view");
   GtkWidget *pin = gtk_button_new_with_mnemonic (_("_Pin These")),
                                                  *guesses = mr_paragraph_new (NULL, "help");
   GtkWidget *group = mr_group_new (_("What Was Guessed"), NULL, pin);
-  MrBinding *binding = mr_bind (pin, draft, draft->root, NULL);
+  MrBinding *binding = mr_bind (pin, form, form->root, NULL);
 
   gtk_widget_set_tooltip_text (pin, _("Save the guesses as settings, so that the next file reads alike"));
   g_signal_connect_swapped (pin, "clicked", G_CALLBACK (pin_guesses), binding);
   mr_binding_watch (binding, update_pin_button);
-  mr_binding_watch (mr_bind (guesses, draft, NULL, NULL), update_guesses);
+  mr_binding_watch (mr_bind (guesses, form, NULL, NULL), update_guesses);
   gtk_label_set_yalign (GTK_LABEL (guesses), 0);
   gtk_box_set_spacing (GTK_BOX (group), 0);
   mr_append (group, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
                                   "min-content-height", 56, "child", guesses, NULL));
   gtk_widget_add_css_class (group, "guesses");
-  mr_append (box, mr_reader_sample_new (draft));
+  mr_append (box, mr_reader_sample_new (form));
   mr_append (box, group);
   return box;
 }
@@ -88,25 +87,25 @@ static void
 fill_columns_page (MrBinding *page)
 {
   if (!gtk_widget_get_first_child (page->widget))
-    mr_append_lists (page->widget, page->draft, page->element);
+    mr_append_lists (page->widget, page->form, page->element);
 }
 
 static void
-on_reveal (GtkWidget *page, MrElement *element, const char *name, MrDraft *draft)
+on_reveal (GtkWidget *page, MrElement *element, const char *name, MrForm *form)
 {
-  if (element != draft->root)
-    fill_columns_page (&(MrBinding){ page, draft, draft->root });
+  if (element != form->root)
+    fill_columns_page (&(MrBinding){ page, form, form->root });
 }
 
 void
-mr_add_reader_tabs (MrPropertiesFrame *frame, MrDraft *draft)
+mr_add_reader_tabs (MrPropertiesFrame *frame, MrForm *form)
 {
   mr_append (mr_properties_frame_add_page (
-      frame, _("_File")), mr_settings_card_new (draft, draft->root, MR_TAB_CONFIGURATION, NULL));
+      frame, _("_File")), mr_settings_card_new (form, form->root, MR_TAB_CONFIGURATION, NULL));
   GtkWidget *columns = mr_properties_frame_add_page (frame, _("Co_lumns"));
   g_signal_connect_swapped (columns, "map", G_CALLBACK (fill_columns_page),
-                            mr_bind (columns, draft, draft->root, NULL));
-  g_signal_connect_object (draft, "reveal", G_CALLBACK (on_reveal), columns, G_CONNECT_SWAPPED);
-  mr_properties_frame_set_side (frame, preview_new (draft));
+                            mr_bind (columns, form, form->root, NULL));
+  g_signal_connect_object (form, "reveal", G_CALLBACK (on_reveal), columns, G_CONNECT_SWAPPED);
+  mr_properties_frame_set_side (frame, preview_new (form));
   gtk_window_set_default_size (GTK_WINDOW (frame), 1160, 620);
 }

@@ -6,7 +6,7 @@
 static void
 update_fault (MrBinding *binding)
 {
-  const MrFault *fault = mr_draft_fault (binding->draft, binding->element, binding->name);
+  const MrFault *fault = mr_form_fault (binding->form, binding->element, binding->name);
 
   /* What is merely unfinished shows by being empty. */
   gtk_widget_set_visible (binding->widget, fault && fault->level != MR_FAULT_UNFINISHED);
@@ -18,11 +18,11 @@ update_fault (MrBinding *binding)
 }
 
 GtkWidget *
-mr_fault_label_new (MrDraft *draft, MrElement *element, const char *name)
+mr_fault_label_new (MrForm *form, MrElement *element, const char *name)
 {
   GtkWidget *label = mr_paragraph_new (NULL, "fault");
 
-  mr_binding_watch (mr_bind (label, draft, element, name), update_fault);
+  mr_binding_watch (mr_bind (label, form, element, name), update_fault);
   return label;
 }
 
@@ -37,18 +37,18 @@ update_override (MrBinding *binding)
 }
 
 GtkWidget *
-mr_setting_row_new (MrDraft *draft, MrElement *element, const char *name)
+mr_setting_row_new (MrForm *form, MrElement *element, const char *name)
 {
-  const MrSetting *setting = mr_draft_setting (draft, element, name);
+  const MrSetting *setting = mr_form_setting (form, element, name);
   GtkWidget *row = mr_box_new (GTK_ORIENTATION_VERTICAL, 6, "setting-row");
   GtkWidget *line = mr_append (row, mr_box_new (GTK_ORIENTATION_HORIZONTAL, 18, NULL));
   GtkWidget *texts = mr_append (line, mr_box_new (GTK_ORIENTATION_VERTICAL, 2, NULL));
   GtkWidget *title = mr_append (texts, mr_box_new (GTK_ORIENTATION_HORIZONTAL, 8, NULL));
-  GtkWidget *control = mr_control_new (draft, element, name);
+  GtkWidget *control = mr_control_new (form, element, name);
 
   g_object_set (texts, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
   mr_append (title, mr_label_new (_(setting->label), NULL));
-  mr_binding_watch (mr_bind (mr_append (title, mr_label_new (NULL, "badge")), draft, element, name),
+  mr_binding_watch (mr_bind (mr_append (title, mr_label_new (NULL, "badge")), form, element, name),
                     update_override);
   if (setting->help)
     {
@@ -62,8 +62,8 @@ mr_setting_row_new (MrDraft *draft, MrElement *element, const char *name)
   /* Paths, and free text that a node cannot do without, such as an expression, tend to be long. */
   gboolean wide = setting->kind == MR_SETTING_PATH || (setting->kind == MR_SETTING_TEXT && setting->required);
   mr_append (wide ? row : line, control);
-  mr_append (row, mr_fault_label_new (draft, element, name));
-  return mr_shown_when_applies (row, draft, element, name);
+  mr_append (row, mr_fault_label_new (form, element, name));
+  return mr_shown_when_applies (row, form, element, name);
 }
 
 static void
@@ -116,14 +116,13 @@ weigh (const MrSetting *setting)
 }
 
 GtkWidget *
-mr_setting_cells_new (MrDraft *draft, MrElement *item)
+mr_setting_cells_new (MrForm *form, MrElement *item)
 {
   GtkWidget *cells = mr_cells_new ();
 
-  for (const MrSetting *setting = mr_draft_part (draft, item)->settings; setting && setting->name; setting++)
+  for (const MrSetting *setting = mr_form_part (form, item)->settings; setting && setting->name; setting++)
     mr_cells_add (
-        cells,
-        mr_shown_when_applies (mr_control_new (draft, item, setting->name), draft, item, setting->name),
+        cells, mr_shown_when_applies (mr_control_new (form, item, setting->name), form, item, setting->name),
         weigh (setting));
   return cells;
 }
@@ -139,11 +138,11 @@ mr_caption_cells_new (const MrPart *part)
 }
 
 MrBinding *
-mr_item_row_new (MrDraft *draft, MrElement *item, GtkWidget **line)
+mr_item_row_new (MrForm *form, MrElement *item, GtkWidget **line)
 {
   GtkWidget *row = mr_box_new (GTK_ORIENTATION_VERTICAL, 4, "item-row");
 
   *line = mr_append (row, mr_box_new (GTK_ORIENTATION_HORIZONTAL, 6, NULL));
-  mr_append (row, mr_fault_label_new (draft, item, MR_ANY_SETTING));
-  return mr_bind (row, draft, item, NULL);
+  mr_append (row, mr_fault_label_new (form, item, MR_ANY_SETTING));
+  return mr_bind (row, form, item, NULL);
 }

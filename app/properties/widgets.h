@@ -1,26 +1,26 @@
-/* The pieces that dialogs are made of. Each follows its draft by itself, and shows all text as plain text. */
+/* The pieces that dialogs are made of. Each follows its form by itself, and shows all text as plain text. */
 #pragma once
 
-#include "properties/draft.h"
+#include "properties/form.h"
 
 /* What a widget stands for. It lasts as long as the widget. */
 typedef struct
 {
   GtkWidget *widget;
-  MrDraft *draft;
+  MrForm *form;
   MrElement *element;
   const char *name; /* of a setting or a list, or NULL for the element itself */
   const MrSetting *setting;
-  gboolean updating; /* the widget is being changed to fit the draft, not by the user */
+  gboolean updating; /* the widget is being changed to fit the form, not by the user */
 } MrBinding;
 
 typedef void (*MrBindingFunc) (MrBinding *binding);
 
-MrBinding *mr_bind (gpointer widget, MrDraft *draft, MrElement *element, const char *name);
+MrBinding *mr_bind (gpointer widget, MrForm *form, MrElement *element, const char *name);
 
 void mr_binding_update (MrBinding *binding, MrBindingFunc update);
 
-/* Calls `update` now, and whenever the draft has changed. */
+/* Calls `update` now, and whenever the form has changed. */
 void mr_binding_watch (MrBinding *binding, MrBindingFunc update);
 
 /* The value, or else the default, or else NULL. */
@@ -31,13 +31,13 @@ void mr_binding_set (MrBinding *binding, const char *value);
 void mr_binding_mark (MrBinding *binding);
 
 /* Shows the setting, or the nearest thing to it, in the window that holds `widget`, and focuses it. */
-void mr_reveal (gpointer widget, MrDraft *draft, MrElement *element, const char *name);
+void mr_reveal (gpointer widget, MrForm *form, MrElement *element, const char *name);
 
 /* Scrolls the widget into view once it has been laid out. */
 void mr_scroll_to (GtkWidget *widget);
 
-/* Shows the widget only while mr_draft_shows(). */
-GtkWidget *mr_shown_when_applies (GtkWidget *widget, MrDraft *draft, MrElement *element, const char *name);
+/* Shows the widget only while mr_form_shows(). */
+GtkWidget *mr_shown_when_applies (GtkWidget *widget, MrForm *form, MrElement *element, const char *name);
 
 /* Plain widgets. `classes` are separated by spaces, and may be NULL. */
 
@@ -67,13 +67,13 @@ void mr_skip_rows_on_tab (GtkWidget *list);
 /* Controls. */
 
 /* The bare control of a setting, with its help as a tooltip. */
-GtkWidget *mr_control_new (MrDraft *draft, MrElement *element, const char *name);
+GtkWidget *mr_control_new (MrForm *form, MrElement *element, const char *name);
 
 /* Each makes one kind of control for mr_control_new(). */
-GtkWidget *mr_entry_control_new (MrDraft *draft, MrElement *element, const char *name);
-GtkWidget *mr_choice_control_new (MrDraft *draft, MrElement *element, const char *name);
-GtkWidget *mr_flags_control_new (MrDraft *draft, MrElement *element, const char *name);
-GtkWidget *mr_column_control_new (MrDraft *draft, MrElement *element, const char *name);
+GtkWidget *mr_entry_control_new (MrForm *form, MrElement *element, const char *name);
+GtkWidget *mr_choice_control_new (MrForm *form, MrElement *element, const char *name);
+GtkWidget *mr_flags_control_new (MrForm *form, MrElement *element, const char *name);
+GtkWidget *mr_column_control_new (MrForm *form, MrElement *element, const char *name);
 
 /* A menu button that looks like a drop-down. */
 GtkWidget *mr_picker_button_new (GtkWidget *child);
@@ -106,10 +106,10 @@ GtkWidget *mr_column_sidebar_new (MrBinding *binding, const MrColumnListClass *c
 /* Rows and groups. */
 
 /* The message of a fault, hidden while there is none. */
-GtkWidget *mr_fault_label_new (MrDraft *draft, MrElement *element, const char *name);
+GtkWidget *mr_fault_label_new (MrForm *form, MrElement *element, const char *name);
 
 /* Label, help, control and fault. */
-GtkWidget *mr_setting_row_new (MrDraft *draft, MrElement *element, const char *name);
+GtkWidget *mr_setting_row_new (MrForm *form, MrElement *element, const char *name);
 
 /* A title, and optionally its help and a `suffix` beside them. Append the content. */
 GtkWidget *mr_group_new (const char *title, const char *help, GtkWidget *suffix);
@@ -120,11 +120,11 @@ GtkWidget *mr_help_line_new (GtkWidget *scope, const char *text);
 
 /* Lists of elements. */
 
-typedef GtkWidget *(*MrItemFunc) (MrDraft *draft, MrElement *item, gpointer data);
+typedef GtkWidget *(*MrItemFunc) (MrForm *form, MrElement *item, gpointer data);
 
 /* Keeps a row for each child of `parent` called `name`, or for all that are declared if it is NULL. Shows
  * `placeholder`, which may be NULL, while there is none. */
-GtkWidget *mr_item_list_new (MrDraft *draft, MrElement *parent, const char *name, const char *placeholder,
+GtkWidget *mr_item_list_new (MrForm *form, MrElement *parent, const char *name, const char *placeholder,
                              MrItemFunc create, gpointer data);
 
 /* `row` is bound to an item of such a list. Alt+Up and Alt+Down move it, as does dragging the handle, or
@@ -140,8 +140,8 @@ void mr_cells_add (GtkWidget *cells, GtkWidget *child, int weight);
 GtkWidget *mr_table_header_new (GtkWidget *cells, guint n_buttons);
 
 /* The cells for all settings of an item, and the captions above them. */
-GtkWidget *mr_setting_cells_new (MrDraft *draft, MrElement *item);
+GtkWidget *mr_setting_cells_new (MrForm *form, MrElement *item);
 GtkWidget *mr_caption_cells_new (const MrPart *part);
 
 /* Binds a new row to the item. Its `line` is the caller's to fill, and the item's fault stands under it. */
-MrBinding *mr_item_row_new (MrDraft *draft, MrElement *item, GtkWidget **line);
+MrBinding *mr_item_row_new (MrForm *form, MrElement *item, GtkWidget **line);

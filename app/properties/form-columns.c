@@ -1,5 +1,5 @@
-/* The columns that a draft's settings may name. */
-#include "properties/draft.h"
+/* The columns that a form's settings may name. */
+#include "properties/form.h"
 
 gboolean
 mr_value_has_parameter (const char *value)
@@ -11,7 +11,7 @@ mr_value_has_parameter (const char *value)
 }
 
 char *
-mr_column_value (MrDraft *self, const char *name)
+mr_column_value (MrForm *self, const char *name)
 {
   GString *value = g_string_new (name);
 
@@ -56,7 +56,7 @@ have_same_columns (const MrSchema *one, const MrSchema *other)
 }
 
 static void
-take_schema (MrDraft *self, guint index, const MrSchema *schema)
+take_schema (MrForm *self, guint index, const MrSchema *schema)
 {
   if (!schema || have_same_columns (self->schemas[index], schema))
     return;
@@ -68,7 +68,7 @@ take_schema (MrDraft *self, guint index, const MrSchema *schema)
 }
 
 void
-mr_draft_take_schemas (MrDraft *self, const MrNode *node)
+mr_form_take_schemas (MrForm *self, const MrNode *node)
 {
   if (!node || !node->kind)
     return;
@@ -79,15 +79,15 @@ mr_draft_take_schemas (MrDraft *self, const MrNode *node)
 }
 
 const MrSchema *
-mr_draft_schema (MrDraft *self, const MrSetting *setting)
+mr_form_schema (MrForm *self, const MrSetting *setting)
 {
   return self->schemas[setting && g_str_equal (setting->name, "right") ? 1 : 0];
 }
 
 const MrColumn *
-mr_draft_find_column (MrDraft *self, const MrSetting *setting, const char *value)
+mr_form_find_column (MrForm *self, const MrSetting *setting, const char *value)
 {
-  const MrSchema *schema = mr_draft_schema (self, setting);
+  const MrSchema *schema = mr_form_schema (self, setting);
 
   if (!schema || !value || mr_value_has_parameter (value))
     return NULL;
@@ -100,21 +100,21 @@ mr_draft_find_column (MrDraft *self, const MrSetting *setting, const char *value
 }
 
 gboolean
-mr_draft_names_column (MrDraft *self, const char *value, const char *name)
+mr_form_names_column (MrForm *self, const char *value, const char *name)
 {
-  const MrColumn *column = mr_draft_find_column (self, NULL, value);
+  const MrColumn *column = mr_form_find_column (self, NULL, value);
 
   return g_strcmp0 (column ? column->name : value, name) == 0;
 }
 
 MrElement *
-mr_draft_find_item (MrDraft *self, const MrElement *parent, const char *part, const char *setting,
-                    const char *column)
+mr_form_find_item (MrForm *self, const MrElement *parent, const char *part, const char *setting,
+                   const char *column)
 {
   MR_FOR_EACH_CHILD (item, parent, part)
     {
-      if (mr_draft_names_column (self, mr_element_get (item, setting), column)
-          && mr_draft_shows (self, item, setting))
+      if (mr_form_names_column (self, mr_element_get (item, setting), column)
+          && mr_form_shows (self, item, setting))
         return item;
     }
   return NULL;

@@ -1,16 +1,16 @@
-#include "properties/draft.h"
+#include "properties/form.h"
 
 #include "nodes/kinds.h"
 #include "pipeline/document.h"
 
-G_DEFINE_FINAL_TYPE (MrDraft, mr_draft, G_TYPE_OBJECT)
+G_DEFINE_FINAL_TYPE (MrForm, mr_form, G_TYPE_OBJECT)
 
 static void
-mr_draft_finalize (GObject *object)
+mr_form_finalize (GObject *object)
 {
-  MrDraft *self = MR_DRAFT (object);
+  MrForm *self = MR_FORM (object);
 
-  mr_draft_cancel_check (self);
+  mr_form_cancel_check (self);
   mr_graph_free (self->graph);
   g_ptr_array_unref (self->sent);
   g_ptr_array_unref (self->engine_faults);
@@ -23,20 +23,20 @@ mr_draft_finalize (GObject *object)
   g_free (self->starting_text);
   g_free (self->id);
   g_object_unref (self->pipeline);
-  G_OBJECT_CLASS (mr_draft_parent_class)->finalize (object);
+  G_OBJECT_CLASS (mr_form_parent_class)->finalize (object);
 }
 
 static void
-mr_draft_class_init (MrDraftClass *class)
+mr_form_class_init (MrFormClass *class)
 {
-  G_OBJECT_CLASS (class)->finalize = mr_draft_finalize;
-  g_signal_new ("changed", MR_TYPE_DRAFT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  g_signal_new ("reveal", MR_TYPE_DRAFT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
+  G_OBJECT_CLASS (class)->finalize = mr_form_finalize;
+  g_signal_new ("changed", MR_TYPE_FORM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("reveal", MR_TYPE_FORM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
                 G_TYPE_POINTER, G_TYPE_STRING);
 }
 
 static void
-mr_draft_init (MrDraft *self)
+mr_form_init (MrForm *self)
 {
   self->kept = g_ptr_array_new_with_free_func ((GDestroyNotify) mr_element_free);
   self->originals = g_hash_table_new (NULL, NULL);
@@ -48,17 +48,17 @@ mr_draft_init (MrDraft *self)
 }
 
 static void
-pair_with_originals (MrDraft *self, MrElement *element, MrElement *original)
+pair_with_originals (MrForm *self, MrElement *element, MrElement *original)
 {
   g_hash_table_insert (self->originals, element, original);
   for (guint i = 0; i < element->children->len; i++)
     pair_with_originals (self, element->children->pdata[i], original->children->pdata[i]);
 }
 
-MrDraft *
-mr_draft_new (MrPipeline *pipeline, const MrElement *element, const MrPart *part, MrDraftApply apply)
+MrForm *
+mr_form_new (MrPipeline *pipeline, const MrElement *element, const MrPart *part, MrFormApply apply)
 {
-  MrDraft *self = g_object_new (MR_TYPE_DRAFT, NULL);
+  MrForm *self = g_object_new (MR_TYPE_FORM, NULL);
   MrElement *original = mr_element_copy (element);
 
   self->pipeline = g_object_ref (pipeline);
@@ -87,9 +87,9 @@ mr_item_position (const MrElement *element)
 }
 
 static void
-replace_node (MrDraft *self, MrEdit *edit, MrElement *finished)
+replace_node (MrForm *self, MrEdit *edit, MrElement *finished)
 {
-  const MrNode *node = mr_draft_find_node (self, mr_pipeline_get_graph (self->pipeline));
+  const MrNode *node = mr_form_find_node (self, mr_pipeline_get_graph (self->pipeline));
   guint count = node ? node->outputs->len : 0;
   g_autofree int *outputs = g_new (int, count);
 
@@ -98,22 +98,22 @@ replace_node (MrDraft *self, MrEdit *edit, MrElement *finished)
   mr_edit_replace_node (edit, self->id, finished, outputs);
 }
 
-MrDraft *
-mr_draft_new_for_node (MrPipeline *pipeline, const MrElement *element)
+MrForm *
+mr_form_new_for_node (MrPipeline *pipeline, const MrElement *element)
 {
   static const MrPart unknown = { "" };
   const MrKind *kind = mr_kinds_find (mr_kinds, element->name);
   const char *id = mr_element_get (element, "id");
-  MrDraft *self = mr_draft_new (pipeline, element, kind ? &kind->part : &unknown, replace_node);
+  MrForm *self = mr_form_new (pipeline, element, kind ? &kind->part : &unknown, replace_node);
 
   self->kind = kind;
   self->id = g_strdup (id ? id : "");
-  mr_draft_take_schemas (self, mr_draft_find_node (self, mr_pipeline_get_checked_graph (pipeline)));
+  mr_form_take_schemas (self, mr_form_find_node (self, mr_pipeline_get_checked_graph (pipeline)));
   return self;
 }
 
 const MrNode *
-mr_draft_find_node (MrDraft *self, const MrGraph *graph)
+mr_form_find_node (MrForm *self, const MrGraph *graph)
 {
   for (guint i = 0; graph && i < graph->nodes->len; i++)
     if (g_strcmp0 (((const MrNode *) graph->nodes->pdata[i])->id, self->id) == 0)
@@ -122,32 +122,32 @@ mr_draft_find_node (MrDraft *self, const MrGraph *graph)
 }
 
 void
-mr_draft_track_outputs (MrDraft *self, const MrElement *parent, const char *name)
+mr_form_track_outputs (MrForm *self, const MrElement *parent, const char *name)
 {
   MR_FOR_EACH_CHILD (output, parent, name)
     g_ptr_array_add (self->outputs, output);
 }
 
 const MrPart *
-mr_draft_part (MrDraft *self, const MrElement *element)
+mr_form_part (MrForm *self, const MrElement *element)
 {
   if (element == self->root)
     return self->part;
-  const MrPart *parent = element->parent ? mr_draft_part (self, element->parent) : NULL;
+  const MrPart *parent = element->parent ? mr_form_part (self, element->parent) : NULL;
   return parent ? mr_part_find_part (parent, element->name) : NULL;
 }
 
 const MrSetting *
-mr_draft_setting (MrDraft *self, const MrElement *element, const char *name)
+mr_form_setting (MrForm *self, const MrElement *element, const char *name)
 {
-  const MrPart *part = mr_draft_part (self, element);
+  const MrPart *part = mr_form_part (self, element);
   const MrSetting *setting = part ? mr_part_find_setting (part, name) : NULL;
 
   return !setting && element == self->root && self->id ? mr_settings_find (mr_node_settings, name) : setting;
 }
 
 const char *
-mr_draft_original (MrDraft *self, const MrElement *element, const char *name)
+mr_form_original (MrForm *self, const MrElement *element, const char *name)
 {
   const MrElement *original = g_hash_table_lookup (self->originals, element);
 
@@ -155,10 +155,10 @@ mr_draft_original (MrDraft *self, const MrElement *element, const char *name)
 }
 
 gboolean
-mr_draft_shows (MrDraft *self, const MrElement *element, const char *name)
+mr_form_shows (MrForm *self, const MrElement *element, const char *name)
 {
-  const MrPart *part = mr_draft_part (self, element), *list = part ? mr_part_find_part (part, name) : NULL;
-  const MrSetting *setting = mr_draft_setting (self, element, name);
+  const MrPart *part = mr_form_part (self, element), *list = part ? mr_part_find_part (part, name) : NULL;
+  const MrSetting *setting = mr_form_setting (self, element, name);
 
   if (!setting && !list)
     return FALSE;
@@ -171,22 +171,22 @@ mr_draft_shows (MrDraft *self, const MrElement *element, const char *name)
   gboolean present =
       setting ? mr_element_get (element, name) != NULL : mr_element_first (element, name) != NULL;
   return mr_value_has_parameter (value)
-         || (present && g_strcmp0 (value, mr_draft_original (self, element, condition->setting)) == 0);
+         || (present && g_strcmp0 (value, mr_form_original (self, element, condition->setting)) == 0);
 }
 
 static void
-copy_attributes (MrDraft *self, const MrElement *order, const MrElement *element, MrElement *copy)
+copy_attributes (MrForm *self, const MrElement *order, const MrElement *element, MrElement *copy)
 {
   for (guint i = 0; order && i < order->attributes->len; i++)
     {
       const char *name = g_array_index (order->attributes, MrAttribute, i).name;
-      if (!mr_draft_setting (self, element, name) || mr_draft_shows (self, element, name))
+      if (!mr_form_setting (self, element, name) || mr_form_shows (self, element, name))
         mr_element_set (copy, name, mr_element_get (element, name));
     }
 }
 
 static MrElement *
-finish (MrDraft *self, MrElement *element, GPtrArray *sources)
+finish (MrForm *self, MrElement *element, GPtrArray *sources)
 {
   MrElement *copy = mr_element_new (element->name);
 
@@ -202,70 +202,70 @@ finish (MrDraft *self, MrElement *element, GPtrArray *sources)
   for (guint i = 0; i < element->children->len; i++)
     {
       MrElement *child = element->children->pdata[i];
-      if (!mr_draft_part (self, child) || mr_draft_shows (self, element, child->name))
+      if (!mr_form_part (self, child) || mr_form_shows (self, element, child->name))
         mr_element_insert (copy, -1, finish (self, child, sources));
     }
   return copy;
 }
 
 MrEdit *
-mr_draft_to_edit (MrDraft *self, GPtrArray *sources)
+mr_form_to_edit (MrForm *self, GPtrArray *sources)
 {
   MrEdit *edit = mr_pipeline_begin_edit (self->pipeline);
   MrElement *finished = finish (self, self->root, sources);
 
   /* A check finds the node by its old id, whatever is being typed. */
   if (sources && self->id)
-    mr_element_set (finished, "id", mr_draft_original (self, self->root, "id"));
+    mr_element_set (finished, "id", mr_form_original (self, self->root, "id"));
   self->apply (self, edit, finished);
   return edit;
 }
 
 static char *
-format (MrDraft *self)
+format (MrForm *self)
 {
-  g_autoptr (MrEdit) edit = mr_draft_to_edit (self, NULL);
+  g_autoptr (MrEdit) edit = mr_form_to_edit (self, NULL);
 
   return mr_document_format (mr_edit_root (edit)->parent);
 }
 
 void
-mr_draft_start (MrDraft *self)
+mr_form_start (MrForm *self)
 {
   self->starting_text = format (self);
-  mr_draft_changed (self);
+  mr_form_changed (self);
 }
 
 void
-mr_draft_commit (MrDraft *self, const char *description)
+mr_form_commit (MrForm *self, const char *description)
 {
   g_autofree char *text = format (self);
 
   if (!g_str_equal (text, self->starting_text))
-    mr_pipeline_commit (self->pipeline, mr_draft_to_edit (self, NULL), description);
+    mr_pipeline_commit (self->pipeline, mr_form_to_edit (self, NULL), description);
 }
 
 void
-mr_draft_changed (MrDraft *self)
+mr_form_changed (MrForm *self)
 {
-  mr_draft_check (self);
+  mr_form_check (self);
   g_signal_emit_by_name (self, "changed");
 }
 
 void
-mr_draft_set (MrDraft *self, MrElement *element, const MrSetting *setting, const char *value)
+mr_form_set (MrForm *self, MrElement *element, const MrSetting *setting, const char *value)
 {
   if (g_strcmp0 (value, setting->fallback) == 0
-      && g_strcmp0 (value, mr_draft_original (self, element, setting->name)) != 0)
+      && g_strcmp0 (value, mr_form_original (self, element, setting->name)) != 0)
     value = NULL;
   if (g_strcmp0 (value, mr_element_get (element, setting->name)) == 0)
     return;
   mr_element_set (element, setting->name, value);
-  mr_draft_changed (self);
+  mr_form_changed (self);
 }
 
 MrElement *
-mr_draft_insert_after (MrElement *sibling, MrElement *element)
+mr_form_insert_after (MrElement *sibling, MrElement *element)
 {
   guint index = 0;
 
@@ -275,23 +275,23 @@ mr_draft_insert_after (MrElement *sibling, MrElement *element)
 
 /* Lists stand in the order of their declaration. */
 MrElement *
-mr_draft_add (MrDraft *self, MrElement *parent, const char *name)
+mr_form_add (MrForm *self, MrElement *parent, const char *name)
 {
   MrElement *last = NULL;
 
-  for (const MrPart *const *list = mr_draft_part (self, parent)->parts; *list; list++)
+  for (const MrPart *const *list = mr_form_part (self, parent)->parts; *list; list++)
     {
       MR_FOR_EACH_CHILD (child, parent, (*list)->name)
         last = child;
       if (g_str_equal ((*list)->name, name))
         break;
     }
-  return last ? mr_draft_insert_after (last, mr_element_new (name))
+  return last ? mr_form_insert_after (last, mr_element_new (name))
               : mr_element_insert (parent, 0, mr_element_new (name));
 }
 
 void
-mr_draft_discard (MrDraft *self, MrElement *element)
+mr_form_discard (MrForm *self, MrElement *element)
 {
   g_ptr_array_add (self->kept, mr_element_detach (element));
 }

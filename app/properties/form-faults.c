@@ -1,6 +1,6 @@
-/* What is wrong with a draft. Faults that the declaration shows are found at each keystroke and worded with
+/* What is wrong with a form. Faults that the declaration shows are found at each keystroke and worded with
  * the dialog's labels; the engine's follow from another thread. */
-#include "properties/draft.h"
+#include "properties/form.h"
 
 #define TYPING_PAUSE_MILLISECONDS 80
 
@@ -23,7 +23,7 @@ add_fault (GPtrArray *faults, MrFaultLevel level, MrElement *element, const char
 }
 
 static gboolean
-is_name_taken (MrDraft *self, const MrElement *element, const char *name, const char *value)
+is_name_taken (MrForm *self, const MrElement *element, const char *name, const char *value)
 {
   if (element == self->root)
     return g_str_equal (name, "id") && !g_str_equal (value, self->id)
@@ -37,10 +37,10 @@ is_name_taken (MrDraft *self, const MrElement *element, const char *name, const 
 }
 
 static void
-check_setting (MrDraft *self, MrElement *element, const MrSetting *setting)
+check_setting (MrForm *self, MrElement *element, const MrSetting *setting)
 {
   const char *name = setting->name, *value = mr_element_get (element, name);
-  gboolean typed = g_strcmp0 (value, mr_draft_original (self, element, name)) != 0;
+  gboolean typed = g_strcmp0 (value, mr_form_original (self, element, name)) != 0;
   gboolean literal = !self->id || setting == mr_settings_find (mr_node_settings, "id");
   MrFaultLevel level = typed ? MR_FAULT_MALFORMED : MR_FAULT_ERROR;
   g_autoptr (GError) error = NULL;
@@ -48,7 +48,7 @@ check_setting (MrDraft *self, MrElement *element, const MrSetting *setting)
 
   labelled.name = _(setting->label);
   if (!value && setting->required
-      && mr_condition_holds (&setting->applies, mr_draft_part (self, element), element))
+      && mr_condition_holds (&setting->applies, mr_form_part (self, element), element))
     add_fault (self->faults, literal ? MR_FAULT_MALFORMED : MR_FAULT_UNFINISHED, element, name,
                g_strdup_printf (_("“%s” needs a value."), labelled.name));
   if (!value || (!literal && mr_value_has_parameter (value)))
@@ -59,10 +59,10 @@ check_setting (MrDraft *self, MrElement *element, const MrSetting *setting)
     add_fault (self->faults, level, element, name, g_strdup (error->message));
   else if (setting->kind == MR_SETTING_NAME && is_name_taken (self, element, name, value))
     add_fault (self->faults, level, element, name, g_strdup_printf (_("The name “%s” is taken."), value));
-  else if (setting->kind == MR_SETTING_COLUMN && mr_draft_schema (self, setting)
-           && !mr_draft_find_column (self, setting, value))
+  else if (setting->kind == MR_SETTING_COLUMN && mr_form_schema (self, setting)
+           && !mr_form_find_column (self, setting, value))
     {
-      g_autoptr (GPtrArray) names = mr_schema_names (mr_draft_schema (self, setting));
+      g_autoptr (GPtrArray) names = mr_schema_names (mr_form_schema (self, setting));
       g_autofree char *suggestion = mr_suggest (text, names);
       add_fault (self->faults, MR_FAULT_ERROR, element, name,
                  g_strdup_printf (_("There is no column “%s”.%s"), text, suggestion));
@@ -80,17 +80,17 @@ only_holds_lists (const MrPart *part)
 }
 
 static void
-check_element (MrDraft *self, MrElement *element, const MrPart *part)
+check_element (MrForm *self, MrElement *element, const MrPart *part)
 {
   for (const MrSetting *setting = part->settings; setting && setting->name; setting++)
-    if (mr_draft_shows (self, element, setting->name))
+    if (mr_form_shows (self, element, setting->name))
       check_setting (self, element, setting);
   if (element != self->root && only_holds_lists (part) && !mr_element_first (element, NULL))
     add_fault (self->faults, MR_FAULT_UNFINISHED, element, NULL,
                g_strdup_printf (_("“%s” needs at least one column."), _(part->label)));
   for (const MrPart *const *list = part->parts; list && *list; list++)
     {
-      if (!mr_draft_shows (self, element, (*list)->name))
+      if (!mr_form_shows (self, element, (*list)->name))
         continue;
       if ((*list)->required && !mr_element_first (element, (*list)->name)
           && mr_condition_holds (&(*list)->applies, part, element))
@@ -102,7 +102,7 @@ check_element (MrDraft *self, MrElement *element, const MrPart *part)
 }
 
 static void
-find_own_faults (MrDraft *self)
+find_own_faults (MrForm *self)
 {
   g_ptr_array_set_size (self->faults, 0);
   check_element (self, self->root, self->part);
@@ -127,7 +127,7 @@ gravest (GPtrArray *faults, const MrElement *element, const char *name)
 }
 
 const MrFault *
-mr_draft_fault (MrDraft *self, const MrElement *element, const char *name)
+mr_form_fault (MrForm *self, const MrElement *element, const char *name)
 {
   const MrFault *own = gravest (self->faults, element, name);
 
@@ -155,7 +155,7 @@ find_counterpart (GPtrArray *counterparts, const MrElement *element, const MrEle
 }
 
 MrElement *
-mr_draft_locate (MrDraft *self, const MrElement *element, const MrElement *top)
+mr_form_locate (MrForm *self, const MrElement *element, const MrElement *top)
 {
   g_autoptr (GPtrArray) own = g_ptr_array_new ();
 
@@ -165,7 +165,7 @@ mr_draft_locate (MrDraft *self, const MrElement *element, const MrElement *top)
 }
 
 static void
-take_problem (MrDraft *self, const MrProblem *problem)
+take_problem (MrForm *self, const MrProblem *problem)
 {
   const MrElement *top = self->node ? self->node->settings : problem->element;
 
@@ -176,7 +176,7 @@ take_problem (MrDraft *self, const MrProblem *problem)
     return;
 
   /* Parameters answer only for the settings that use one. */
-  if (!self->id && !mr_draft_part (self, element)
+  if (!self->id && !mr_form_part (self, element)
       && !(problem->setting && mr_value_has_parameter (mr_element_get (element, problem->setting))))
     return;
   if (!gravest (self->faults, element, problem->setting ? problem->setting : MR_ANY_SETTING))
@@ -191,12 +191,12 @@ on_checked (GObject *pipeline, GAsyncResult *result, gpointer data)
 
   if (!graph)
     return;
-  MrDraft *self = data;
+  MrForm *self = data;
   mr_graph_free (self->graph);
   self->graph = graph;
-  self->node = mr_draft_find_node (self, graph);
+  self->node = mr_form_find_node (self, graph);
   self->checked = TRUE;
-  mr_draft_take_schemas (self, self->node);
+  mr_form_take_schemas (self, self->node);
   find_own_faults (self);
   g_ptr_array_set_size (self->engine_faults, 0);
   for (guint i = 0; i < graph->problems->len; i++)
@@ -207,17 +207,17 @@ on_checked (GObject *pipeline, GAsyncResult *result, gpointer data)
 static void
 start_engine (gpointer data)
 {
-  MrDraft *self = data;
+  MrForm *self = data;
 
   self->check_source = 0;
   self->checking = g_cancellable_new ();
   g_ptr_array_set_size (self->sent, 0);
-  mr_pipeline_try_async (self->pipeline, mr_draft_to_edit (self, self->sent), self->checking, on_checked,
+  mr_pipeline_try_async (self->pipeline, mr_form_to_edit (self, self->sent), self->checking, on_checked,
                          self);
 }
 
 void
-mr_draft_cancel_check (MrDraft *self)
+mr_form_cancel_check (MrForm *self)
 {
   g_clear_handle_id (&self->check_source, g_source_remove);
   g_cancellable_cancel (self->checking);
@@ -225,9 +225,9 @@ mr_draft_cancel_check (MrDraft *self)
 }
 
 void
-mr_draft_check (MrDraft *self)
+mr_form_check (MrForm *self)
 {
-  mr_draft_cancel_check (self);
+  mr_form_cancel_check (self);
   self->checked = FALSE;
   find_own_faults (self);
   self->check_source = g_timeout_add_once (self->graph ? TYPING_PAUSE_MILLISECONDS : 0, start_engine, self);
