@@ -118,16 +118,16 @@ find_marked (GtkWidget *widget, const MrElement *element, const char *name)
   return found;
 }
 
-static gboolean
-focus_first (GtkWidget *widget)
+gboolean
+mr_focus_first (GtkWidget *widget)
 {
   if (!gtk_widget_get_visible (widget))
     return FALSE;
-  if (gtk_widget_grab_focus (widget))
+  if (!GTK_IS_SCROLLED_WINDOW (widget) && gtk_widget_grab_focus (widget))
     return TRUE;
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child;
        child = gtk_widget_get_next_sibling (child))
-    if (focus_first (child))
+    if (mr_focus_first (child))
       return TRUE;
   return FALSE;
 }
@@ -168,6 +168,6 @@ mr_reveal (gpointer widget, MrForm *form, MrElement *element, const char *name)
   for (GtkWidget *child = found, *parent; (parent = gtk_widget_get_parent (child)); child = parent)
     if (GTK_IS_STACK (parent))
       gtk_stack_set_visible_child (GTK_STACK (parent), child);
-  focus_first (found);
+  mr_focus_first (found);
   mr_scroll_to (found);
 }

@@ -179,6 +179,8 @@ mr_picker_button_new (GtkWidget *child)
   GtkWidget *button = g_object_new (GTK_TYPE_MENU_BUTTON, "always-show-arrow", TRUE, "child", child, NULL);
 
   gtk_widget_set_hexpand (child, TRUE);
+  gtk_widget_set_halign (gtk_widget_get_parent (child), GTK_ALIGN_FILL);
+  gtk_widget_set_hexpand (button, TRUE);
   gtk_widget_add_css_class (button, "picker");
   return button;
 }

@@ -64,7 +64,8 @@ set_up_row (ColumnList *list, GtkListItem *item)
   mr_append (row, g_object_new (GTK_TYPE_CHECK_BUTTON, "can-focus", FALSE, "can-target", FALSE, "visible",
                                 list->class->is_ticked != NULL, NULL));
   gtk_widget_set_hexpand (mr_append (row, mr_label_new (NULL, NULL)), TRUE);
-  gtk_label_set_ellipsize (GTK_LABEL (mr_append (row, mr_label_new (NULL, "type"))), PANGO_ELLIPSIZE_NONE);
+  g_object_set (mr_append (row, mr_label_new (NULL, "type")), "ellipsize", PANGO_ELLIPSIZE_NONE, "valign",
+                GTK_ALIGN_CENTER, NULL);
   g_object_set_data (G_OBJECT (row), "column-list", list);
   g_object_set_data (G_OBJECT (row), "binding", binding);
   mr_binding_watch (binding, update_row);

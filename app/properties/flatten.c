@@ -224,10 +224,8 @@ sidebar_new (MrBinding *tab)
   GtkWidget *sidebar = mr_column_sidebar_new (tab, &check_list);
   GtkWidget *actions = mr_append (sidebar, mr_box_new (GTK_ORIENTATION_VERTICAL, 6, "actions"));
 
-  g_signal_connect_swapped (mr_append (actions, gtk_button_new_with_mnemonic (_("Add as _Keys"))), "clicked",
-                                       G_CALLBACK (add_keys), tab);
-  g_signal_connect_swapped (mr_append (actions, gtk_button_new_with_mnemonic (_("Add as _Repeating Field"))),
-                                       "clicked", G_CALLBACK (add_repeat), tab);
+  mr_append (actions, mr_button_new (_("Add as _Keys"), add_keys, tab));
+  mr_append (actions, mr_button_new (_("Add as _Repeating Field"), add_repeat, tab));
   g_object_set_data (G_OBJECT (tab->widget), "actions", actions);
   mr_binding_watch (tab, update_actions);
   mr_binding_mark (mr_bind (sidebar, tab->form, tab->element, "key"));

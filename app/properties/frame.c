@@ -1,6 +1,6 @@
 #include "properties/frame.h"
 
-#define TABS_WIDTH_BESIDE 500
+#define TABS_WIDTH_BESIDE 480
 
 struct _MrPropertiesFrame
 {
@@ -87,8 +87,10 @@ accept_form (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 focus_page (MrPropertiesFrame *self)
 {
-  gtk_window_set_focus (GTK_WINDOW (self), NULL);
-  gtk_widget_child_focus (gtk_stack_get_visible_child (self->pages), GTK_DIR_TAB_FORWARD);
+  GtkWidget *page = gtk_stack_get_visible_child (self->pages);
+
+  if (page && self->form)
+    mr_focus_first (page);
 }
 
 static void
@@ -99,10 +101,8 @@ turn_page (GtkWidget *widget, const char *action, GVariant *forward)
 
   page = g_variant_get_boolean (forward) ? gtk_widget_get_next_sibling (page)
                                          : gtk_widget_get_prev_sibling (page);
-  if (!page)
-    return;
-  gtk_stack_set_visible_child (self->pages, page);
-  focus_page (self);
+  if (page)
+    gtk_stack_set_visible_child (self->pages, page);
 }
 
 static void
@@ -213,6 +213,8 @@ void
 mr_properties_frame_present (MrPropertiesFrame *self)
 {
   mr_form_start (self->form);
-  gtk_window_present (GTK_WINDOW (self));
   focus_page (self);
+  g_signal_connect_object (self->pages, "notify::visible-child", G_CALLBACK (focus_page), self,
+                           G_CONNECT_SWAPPED);
+  gtk_window_present (GTK_WINDOW (self));
 }

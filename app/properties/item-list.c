@@ -71,8 +71,9 @@ update_rows (MrBinding *binding)
   if (added && gtk_widget_get_mapped (binding->widget))
     mr_scroll_to (added);
   if (focused >= 0)
-    gtk_widget_child_focus (heir ? heir : gtk_widget_get_ancestor (binding->widget, GTK_TYPE_STACK),
-                            GTK_DIR_TAB_FORWARD);
+    mr_focus_first (heir ? heir
+                         : gtk_stack_get_visible_child (
+                             GTK_STACK (gtk_widget_get_ancestor (binding->widget, GTK_TYPE_STACK))));
 }
 
 GtkWidget *

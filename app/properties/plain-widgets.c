@@ -50,6 +50,24 @@ mr_icon_button_new (const char *icon, const char *tooltip, MrBindingFunc clicked
   return with_classes (button, "flat");
 }
 
+/* GTK would click a quarter of a second later, after whatever has been typed in the meantime. */
+static gboolean
+click_at_once (GtkWidget *button)
+{
+  g_signal_emit_by_name (button, "clicked");
+  return GDK_EVENT_STOP;
+}
+
+GtkWidget *
+mr_button_new (const char *mnemonic, MrBindingFunc clicked, MrBinding *binding)
+{
+  GtkWidget *button = gtk_button_new_with_mnemonic (mnemonic);
+
+  g_signal_connect (button, "mnemonic-activate", G_CALLBACK (click_at_once), NULL);
+  g_signal_connect_swapped (button, "clicked", G_CALLBACK (clicked), binding);
+  return button;
+}
+
 static void
 set_up_choice (GtkListItemFactory *factory, GtkListItem *item)
 {

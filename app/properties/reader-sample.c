@@ -150,7 +150,7 @@ set_up_column (MrForm *form, GtkListItem *item)
 
   for (const MrChoice *choice = type_setting (form)->choices; choice->name; choice++)
     gtk_string_list_append (labels, _(choice->label));
-  gtk_widget_set_size_request (box, 150, -1);
+  gtk_widget_set_size_request (box, 148, -1);
   gtk_label_set_max_width_chars (GTK_LABEL (mr_append (head, mr_label_new (NULL, "heading"))),
                                  MOST_CHARACTERS);
   GtkWidget *types = mr_append (head, mr_drop_down_new (labels));

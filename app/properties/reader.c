@@ -5,6 +5,8 @@
 static void
 pin_guesses (MrBinding *binding)
 {
+  if (!binding->form->checked)
+    return;
   mr_reader_pin (binding->form->node, binding->element);
   mr_form_changed (binding->form);
 }
@@ -107,5 +109,5 @@ mr_add_reader_tabs (MrPropertiesFrame *frame, MrForm *form)
                             mr_bind (columns, form, form->root, NULL));
   g_signal_connect_object (form, "reveal", G_CALLBACK (on_reveal), columns, G_CONNECT_SWAPPED);
   mr_properties_frame_set_side (frame, preview_new (form));
-  gtk_window_set_default_size (GTK_WINDOW (frame), 1160, 620);
+  gtk_window_set_default_size (GTK_WINDOW (frame), 1200, 620);
 }

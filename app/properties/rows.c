@@ -103,15 +103,17 @@ weigh (const MrSetting *setting)
   switch (setting->kind)
     {
     case MR_SETTING_TEXT:
-      return setting->required ? 5 : 3;
+      return setting->required ? 10 : 6;
     case MR_SETTING_COLUMN:
     case MR_SETTING_PATH:
-      return 4;
+      return 8;
     case MR_SETTING_CHOICE:
     case MR_SETTING_FLAGS:
-      return 3;
+      return 6;
+    case MR_SETTING_INTEGER:
+      return 5;
     default:
-      return 2;
+      return 4;
     }
 }
 

@@ -33,6 +33,9 @@ void mr_binding_mark (MrBinding *binding);
 /* Shows the setting, or the nearest thing to it, in the window that holds `widget`, and focuses it. */
 void mr_reveal (gpointer widget, MrForm *form, MrElement *element, const char *name);
 
+/* Gives the keyboard to the first control in the widget, if it has one. */
+gboolean mr_focus_first (GtkWidget *widget);
+
 /* Scrolls the widget into view once it has been laid out. */
 void mr_scroll_to (GtkWidget *widget);
 
@@ -46,6 +49,7 @@ GtkWidget *mr_label_new (const char *text, const char *classes);     /* one line
 GtkWidget *mr_paragraph_new (const char *text, const char *classes); /* wraps to the room that it gets */
 GtkWidget *mr_icon_button_new (const char *icon, const char *tooltip, MrBindingFunc clicked,
                                MrBinding *binding);
+GtkWidget *mr_button_new (const char *mnemonic, MrBindingFunc clicked, MrBinding *binding);
 GtkWidget *mr_drop_down_new (GtkStringList *labels);
 GtkWidget *mr_scroller_new (GtkWidget *child);
 

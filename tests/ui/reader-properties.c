@@ -1,0 +1,66 @@
+#include "ui/dialog-driver.h"
+
+static GtkWindow *
+open_reader (TestEditor *editor, const char *contents)
+{
+  test_folder_write (editor->folder, "in.csv", contents, -1);
+  test_editor_open_elements (editor, "<read-csv id='in' path='in.csv'/><aggregate id='totals' from='in'/>");
+  return test_dialog_open (editor, "in");
+}
+
+static void
+test_pinning (TestEditor *editor, gconstpointer data)
+{
+  GtkWindow *dialog = open_reader (editor, "code;P&L <net>\n1;2.5\n2;\n");
+
+  TEST_WAIT_UNTIL (test_find_label (dialog, "2.5\nnull"));
+  g_assert_nonnull (test_find_label (dialog, "separator “;”"));
+  test_choose (dialog, "Integer (guessed)", "Text");
+  TEST_WAIT_UNTIL (test_find_label (dialog, "Guessed the type of 1 column"));
+  test_click_label (dialog, "Pin These");
+  TEST_WAIT_UNTIL (test_find_label (dialog, "Every column has a declared type."));
+  test_dialog_accept (editor);
+  test_assert_holds (editor, "delimiter=\";\"");
+  test_assert_holds (editor, "<column name=\"code\" type=\"text\"/>");
+  test_assert_holds (editor, "type=\"decimal\"");
+}
+
+static void
+test_missing_file (TestEditor *editor, gconstpointer data)
+{
+  GtkWindow *dialog = open_reader (editor, "a\n1\n");
+
+  test_type_into (dialog, "path", "gone.csv");
+  TEST_WAIT_UNTIL (test_find_label (dialog, "The rows show once the file can be read."));
+  test_type_into (dialog, "path", "entities.csv");
+  TEST_WAIT_UNTIL (test_find_label (dialog, "alt_ent_num"));
+  test_dialog_accept (editor);
+  test_assert_holds (editor, "path=\"entities.csv\"");
+}
+
+static void
+test_wide_file (TestEditor *editor, gconstpointer data)
+{
+  g_autoptr (GString) contents = g_string_new ("first");
+
+  for (guint i = 0; i < 1000; i++)
+    g_string_append_printf (contents, i < 500 ? ",c%u" : i == 500 ? "\n0,%u" : ",%u", i);
+  GtkWindow *dialog = open_reader (editor, contents->str);
+  TEST_WAIT_UNTIL (test_find_label (dialog, "Guessed the types of 501 columns"));
+  test_dialog_close (editor, "Escape");
+
+  test_dialog_open (editor, "totals");
+  test_search ("499");
+  test_dialog_accept (editor);
+  test_assert_holds (editor, "<measure operation=\"sum\" column=\"c499\"/>");
+}
+
+int
+main (int argc, char **argv)
+{
+  test_editor_init (&argc, &argv);
+  test_editor_add ("/reader-properties/pinning", test_pinning);
+  test_editor_add ("/reader-properties/missing-file", test_missing_file);
+  test_editor_add ("/reader-properties/wide-file", test_wide_file);
+  return g_test_run ();
+}
