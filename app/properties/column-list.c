@@ -2,6 +2,9 @@
  * screenful. */
 #include "properties/widgets.h"
 
+/* Its control character tells it from a column that happens to be called so. */
+#define ALL_ROWS_ITEM "\x1f" MR_ALL_ROWS
+
 typedef struct
 {
   MrBinding *owner;
@@ -25,7 +28,7 @@ column_of (gpointer string_object)
 {
   const char *name = gtk_string_object_get_string (string_object);
 
-  return *name == '\0' ? NULL : name;
+  return g_str_equal (name, ALL_ROWS_ITEM) ? NULL : name;
 }
 
 static void
@@ -144,8 +147,6 @@ on_search_activated (ColumnList *list)
     }
   else if (exact >= 0)
     activate (list, list->schema->columns[exact]->name);
-  else if (list->class->has_all_rows && strstr (MR_ALL_ROWS, text))
-    activate (list, NULL);
   else if (!list->schema || mr_value_has_parameter (text))
     activate (list, text);
   else if (g_list_model_get_n_items (list->matches) > 0)
@@ -179,7 +180,7 @@ update_list (MrBinding *binding)
     return;
   g_autoptr (GPtrArray) names = mr_schema_names (schema);
   if (list->class->has_all_rows)
-    g_ptr_array_insert (names, 0, "");
+    g_ptr_array_insert (names, 0, ALL_ROWS_ITEM);
 
   /* A change of types alone leaves the rows, and so the focus, where they are. */
   gboolean same = shown == names->len;

@@ -26,7 +26,7 @@ static gboolean
 is_name_taken (MrForm *self, const MrElement *element, const char *name, const char *value)
 {
   if (element == self->root)
-    return g_str_equal (name, "id") && !g_str_equal (value, self->id)
+    return g_str_equal (name, "id") && g_strcmp0 (value, self->id) != 0
            && mr_graph_find_node (mr_pipeline_get_graph (self->pipeline), value);
   MR_FOR_EACH_CHILD (sibling, element->parent, element->name)
     {

@@ -72,14 +72,14 @@ test_aggregate (TestEditor *editor, gconstpointer data)
   test_choose (dialog, "Sum", "Average");
   TEST_WAIT_UNTIL (test_find_label (dialog, "Gives 3 columns: region, average_P&L <net>, count"));
   test_xdotool ("key alt+a");
-  test_choose (dialog, "Unspecified", "Low (500,000)");
   test_type_into (dialog, "keys", "0");
   TEST_WAIT_UNTIL (test_find_label (dialog, "“Number of keys” must be a whole number"));
   test_type_into (dialog, "keys", "20");
+  test_choose (dialog, "Unspecified", "Low (500,000)");
   TEST_WAIT_UNTIL (test_find_label (dialog, "Overridden by “Number of keys”"));
   test_dialog_accept (editor);
   test_assert_holds (editor,
-                     "keys-scale=\"low\" keys=\"20\">\n    <output>\n      <group-by column=\"region\"/>\n"
+                     "keys=\"20\" keys-scale=\"low\">\n    <output>\n      <group-by column=\"region\"/>\n"
                      "      <measure operation=\"average\" column=\"P&amp;L &lt;net");
   test_assert_holds (editor, "<measure operation=\"count-all\"/>");
 
