@@ -123,6 +123,9 @@ show_matches (ColumnList *list)
 {
   gboolean any = list->schema && g_list_model_get_n_items (list->matches) > 0;
 
+  /* A list view would stay by the rows that it showed, however many now stand before them. */
+  if (any)
+    gtk_widget_activate_action (list->view, "list.scroll-to-item", "u", 0);
   gtk_widget_set_visible (list->scroller, any);
   gtk_widget_set_visible (list->nothing, !any);
   gtk_label_set_text (GTK_LABEL (list->nothing),
@@ -225,8 +228,10 @@ mr_column_list_new (MrBinding *binding, const MrColumnListClass *class)
       mr_append (box, g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Search columns"), NULL)));
   create_view (list);
   list->scroller =
-      mr_append (box, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
-                                    "vexpand", TRUE, "child", list->view, NULL));
+      mr_append (box, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "vexpand", TRUE, "child", list->view, NULL));
+
+  /* A scrollbar that goes as the search narrows leaves GTK 4.8's list without an allocation. */
+  gtk_scrolled_window_set_policy (GTK_SCROLLED_WINDOW (list->scroller), GTK_POLICY_NEVER, GTK_POLICY_ALWAYS);
   list->nothing = mr_append (box, mr_paragraph_new (NULL, "placeholder"));
   g_object_set (list->nothing, "vexpand", TRUE, "xalign", 0.5, "justify", GTK_JUSTIFY_CENTER, NULL);
   mr_set_accessible_label (list->search, _("Search columns"));
