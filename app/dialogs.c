@@ -139,6 +139,9 @@ give_answer (GtkWindow *dialog, const char *response, MrAnswer *answers)
   const MrAnswer *answer = &answers[*response - '0'];
 
   g_signal_handlers_block_by_func (dialog, give_answer, answers);
+
+  /* The answer may destroy the parent, which GTK 4.8 would touch again when the dialog goes. */
+  gtk_window_set_transient_for (dialog, NULL);
   if (parent && answer->given)
     answer->given (parent);
 }

@@ -217,10 +217,7 @@ mr_window_show_disk_state (MrWindow *self)
 static void
 reload (MrWindow *self)
 {
-  g_autoptr (GError) error = NULL;
-
-  if (!mr_disk_file_reload (self->file, &error))
-    mr_dialogs_show_error (GTK_WINDOW (self), _("Could Not Reload the Pipeline"), error->message);
+  mr_disk_file_reload (self->file);
   gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
 }
 

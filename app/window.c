@@ -93,6 +93,12 @@ warn_of_draft (MrWindow *self, const char *message)
 }
 
 static void
+show_reload_error (GtkWindow *window, const char *message)
+{
+  mr_dialogs_show_error (window, _("Could Not Reload the Pipeline"), message);
+}
+
+static void
 follow_change (MrWindow *self)
 {
   self->reveals_errors = FALSE;
@@ -133,6 +139,7 @@ mr_window_set_pipeline (MrWindow *self, MrPipeline *pipeline, MrDraft *draft)
   g_signal_connect_swapped (pipeline, "checked", G_CALLBACK (mr_window_show_problems), self);
   g_signal_connect_swapped (pipeline, "saved", G_CALLBACK (show_title), self);
   g_signal_connect_swapped (self->file, "state-changed", G_CALLBACK (mr_window_show_disk_state), self);
+  g_signal_connect_swapped (self->file, "reload-failed", G_CALLBACK (show_reload_error), self);
   g_signal_connect_swapped (self->draft, "failed", G_CALLBACK (warn_of_draft), self);
   mr_window_show_state (self);
   mr_window_show_disk_state (self);

@@ -19,9 +19,8 @@ struct _MrDiskFile
   GObject parent_instance;
   MrPipeline *pipeline;
   char *known;
-  Contents found; /* by the latest look */
   MrDiskState state;
-  gboolean saving, closed;
+  gboolean saving, reloading, closed;
   GFileMonitor *monitor;
   GCancellable *looking;
   guint settling;
@@ -29,7 +28,7 @@ struct _MrDiskFile
 
 G_DEFINE_FINAL_TYPE (MrDiskFile, mr_disk_file, G_TYPE_OBJECT)
 
-static guint state_changed_signal;
+static guint state_changed_signal, reload_failed_signal;
 
 /* A look or a save. */
 typedef struct
@@ -42,18 +41,12 @@ typedef struct
 } Visit;
 
 static void
-contents_clear (Contents *contents)
-{
-  g_clear_pointer (&contents->text, g_free);
-  g_clear_error (&contents->error);
-}
-
-static void
 visit_free (gpointer data)
 {
   Visit *visit = data;
 
-  contents_clear (&visit->found);
+  g_free (visit->found.text);
+  g_clear_error (&visit->found.error);
   g_clear_object (&visit->monitor);
   g_free (visit->known);
   g_free (visit->text);
@@ -122,6 +115,19 @@ look_later (MrDiskFile *self)
 }
 
 static void
+take_over (MrDiskFile *self, const Contents *found)
+{
+  if (!found->text)
+    {
+      g_signal_emit (self, reload_failed_signal, 0, found->error->message);
+      return;
+    }
+  mr_pipeline_replace (self->pipeline, mr_document_parse (found->text, strlen (found->text), "", NULL),
+                       _("Reload"));
+  accept_text (self, found->text);
+}
+
+static void
 finish_looking (GObject *source, GAsyncResult *result, gpointer data)
 {
   MrDiskFile *self = MR_DISK_FILE (source);
@@ -133,14 +139,17 @@ finish_looking (GObject *source, GAsyncResult *result, gpointer data)
     {
       self->monitor = g_steal_pointer (&visit->monitor);
       g_signal_connect_object (self->monitor, "changed", G_CALLBACK (look_later), self, G_CONNECT_SWAPPED);
+
+      /* What it reported before now went unheard. */
+      look_later (self);
     }
 
   MrDiskState state = compare (&visit->found, self->known);
-  gboolean is_news = state != self->state
-                     || (state == MR_DISK_CHANGED && g_strcmp0 (visit->found.text, self->found.text) != 0);
-  contents_clear (&self->found);
-  self->found = (Contents){ g_steal_pointer (&visit->found.text), g_steal_pointer (&visit->found.error) };
-  if (is_news)
+  gboolean reloads = self->reloading && state == MR_DISK_CHANGED;
+  self->reloading = FALSE;
+  if (reloads)
+    take_over (self, &visit->found);
+  else if (state != self->state)
     set_state (self, state);
 }
 
@@ -178,21 +187,11 @@ mr_disk_file_look (MrDiskFile *self)
   g_task_run_in_thread (task, look_in_thread);
 }
 
-gboolean
-mr_disk_file_reload (MrDiskFile *self, GError **error)
+void
+mr_disk_file_reload (MrDiskFile *self)
 {
-  const char *text = self->found.text;
-
-  if (self->state != MR_DISK_CHANGED)
-    return TRUE;
-  if (!text)
-    {
-      g_propagate_error (error, g_error_copy (self->found.error));
-      return FALSE;
-    }
-  mr_pipeline_replace (self->pipeline, mr_document_parse (text, strlen (text), "", NULL), _("Reload"));
-  accept_text (self, text);
-  return TRUE;
+  self->reloading = TRUE;
+  mr_disk_file_look (self);
 }
 
 static void
@@ -227,6 +226,7 @@ mr_disk_file_save_async (MrDiskFile *self, const char *path, gboolean replace, G
     .replace = replace,
   };
   self->saving = TRUE;
+  self->reloading = FALSE;
   stop_watching (self);
   g_task_set_task_data (task, visit, visit_free);
   mr_background_run (task, save_in_thread);
@@ -285,7 +285,6 @@ mr_disk_file_finalize (GObject *object)
   MrDiskFile *self = MR_DISK_FILE (object);
 
   stop_watching (self);
-  contents_clear (&self->found);
   g_free (self->known);
   g_object_unref (self->pipeline);
   G_OBJECT_CLASS (mr_disk_file_parent_class)->finalize (object);
@@ -295,6 +294,8 @@ static void
 mr_disk_file_class_init (MrDiskFileClass *class)
 {
   G_OBJECT_CLASS (class)->finalize = mr_disk_file_finalize;
+  reload_failed_signal = g_signal_new ("reload-failed", MR_TYPE_DISK_FILE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                       NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
   state_changed_signal = g_signal_new ("state-changed", MR_TYPE_DISK_FILE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                        NULL, G_TYPE_NONE, 0);
 }

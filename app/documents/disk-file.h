@@ -1,5 +1,5 @@
 /* A pipeline's file: saves it, and notices when something else changes it. Files are compared as
- * mr_document_format() gives them, so touching one changes nothing. Notifies with "state-changed". */
+ * mr_document_format() gives them, so touching one changes nothing. Emits "state-changed". */
 #pragma once
 
 #include "pipeline.h"
@@ -29,8 +29,9 @@ const char *mr_disk_file_get_known_text (MrDiskFile *self);
 /* Looks at the file on another thread, for the file systems that report no changes. */
 void mr_disk_file_look (MrDiskFile *self);
 
-/* Takes over what a changed file holds, as a step to undo. */
-gboolean mr_disk_file_reload (MrDiskFile *self, GError **error);
+/* Reads a changed file on another thread, and takes over what it holds as a step to undo; or emits
+ * "reload-failed" with a message. */
+void mr_disk_file_reload (MrDiskFile *self);
 
 /* Saves atomically, and moves the pipeline to `path`. Unless told to `replace` it, it fails with
  * G_IO_ERROR_EXISTS where there is a file that holds something unknown. One save at a time. */

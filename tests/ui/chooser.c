@@ -1,19 +1,55 @@
+/* What goes through GTK's file chooser. */
 #include "ui/driver.h"
 
 static void
 test_open (TestEditor *editor, gconstpointer data)
 {
   test_click (test_find_label (editor->window, "Open a Pipeline"));
-  TEST_WAIT_UNTIL (test_find_other_window (editor->window));
-  test_focus (test_find_other_window (editor->window));
-  test_xdotool ("key ctrl+l");
-  test_xdotool ("type %s/flatten.millrace", editor->folder);
-
-  /* The chooser heeds Enter only once it has looked at the folder. */
-  while (test_find_other_window (editor->window))
-    test_xdotool ("key Return sleep 0.2");
-  TEST_WAIT_UNTIL (test_find_label (editor->window, "flatten.millrace"));
+  test_editor_choose (editor, "flatten.millrace");
+  TEST_WAIT_UNTIL (editor->window->pipeline);
   g_assert_cmpuint (mr_canvas_get_scene (editor->window->canvas)->n_nodes, ==, 3);
+}
+
+static void
+test_save_as (TestEditor *editor, gconstpointer data)
+{
+  test_folder_write (editor->folder, "deeper/keep", "", -1);
+  test_editor_open (editor, "flatten.millrace");
+  test_xdotool ("key ctrl+r");
+  TEST_WAIT_UNTIL (test_find_label (editor->window, "Finished"));
+  test_xdotool ("key ctrl+shift+s");
+  test_editor_choose (editor, "deeper/moved");
+  TEST_WAIT_UNTIL (g_str_equal (gtk_window_get_title (GTK_WINDOW (editor->window)), "moved.millrace"));
+
+  g_autofree char *text = test_editor_read (editor, "deeper/moved.millrace");
+  g_assert_nonnull (strstr (text, "path=\"../entities.csv\""));
+  g_assert_cmpstr (text, ==, mr_pipeline_get_text (editor->window->pipeline));
+  g_assert_nonnull (test_find_label (editor->window, "Finished"));
+}
+
+static void
+test_added_suffix_replaces_nothing (TestEditor *editor, gconstpointer data)
+{
+  test_folder_write (editor->folder, "taken.millrace", "precious", -1);
+  test_editor_open (editor, "flatten.millrace");
+  test_xdotool ("key ctrl+shift+s");
+  test_editor_choose (editor, "taken");
+  test_answer ("already exists", "Cancel");
+
+  g_autofree char *text = test_editor_read (editor, "taken.millrace");
+  g_assert_cmpstr (text, ==, "precious");
+}
+
+static void
+test_export (TestEditor *editor, gconstpointer data)
+{
+  test_editor_open (editor, "flatten.millrace");
+  test_xdotool ("key ctrl+shift+e");
+  test_editor_choose (editor, "picture.svg");
+  TEST_WAIT_UNTIL (test_find_label (editor->window, "Exported “picture.svg”"));
+
+  g_autofree char *text = test_editor_read (editor, "picture.svg");
+  g_assert_nonnull (strstr (text, "<svg"));
 }
 
 int
@@ -21,5 +57,8 @@ main (int argc, char **argv)
 {
   test_editor_init (&argc, &argv);
   test_editor_add ("/chooser/open", test_open);
+  test_editor_add ("/chooser/save-as", test_save_as);
+  test_editor_add ("/chooser/added-suffix-replaces-nothing", test_added_suffix_replaces_nothing);
+  test_editor_add ("/chooser/export", test_export);
   return g_test_run ();
 }

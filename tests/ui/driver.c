@@ -1,10 +1,12 @@
 #include "ui/driver.h"
 
 #include "application.h"
+#include "documents/background.h"
 
 #include <gdk/x11/gdkx.h>
 
 static MrApplication *application;
+static TestFolder *home;
 
 void
 test_iterate (void)
@@ -130,18 +132,35 @@ set_up (TestEditor *editor, gconstpointer data)
 static void
 tear_down (TestEditor *editor, gconstpointer data)
 {
-  if (editor->window)
-    gtk_window_destroy (GTK_WINDOW (editor->window));
-  TEST_WAIT_UNTIL (editor->window == NULL);
+  for (GList *first; (first = gtk_application_get_windows (GTK_APPLICATION (application)));)
+    {
+      if (MR_IS_WINDOW (first->data) && MR_WINDOW (first->data)->draft)
+        mr_draft_discard (MR_WINDOW (first->data)->draft);
+      gtk_window_destroy (first->data);
+    }
+  TEST_WAIT_UNTIL (editor->window == NULL && mr_background_is_idle ());
   test_folder_free (editor->folder);
 
   /* GTK leaks its query of a clipboard that another program owns, which would fail a later test's child. */
   gdk_clipboard_set_content (gdk_display_get_clipboard (gdk_display_get_default ()), NULL);
 }
 
+static void
+remove_home (void)
+{
+  test_folder_free (home);
+}
+
 void
 test_editor_init (int *argc, char ***argv)
 {
+  g_autofree char *examples = g_build_filename (g_getenv ("SOURCE_ROOT"), "data/examples", NULL);
+
+  home = test_folder_new ();
+  g_assert_cmpint (atexit (remove_home), ==, 0);
+  g_setenv ("HOME", home, TRUE);
+  g_setenv ("MILLRACE_EXAMPLES", examples, TRUE);
+  g_unsetenv ("XDG_STATE_HOME");
   g_test_init (argc, argv, NULL);
   application = mr_application_new ();
   g_assert_true (g_application_register (G_APPLICATION (application), NULL, NULL));
@@ -199,4 +218,80 @@ test_editor_has_file (TestEditor *editor, const char *name)
   g_autofree char *path = g_build_filename (editor->folder, name, NULL);
 
   return g_file_test (path, G_FILE_TEST_EXISTS);
+}
+
+GtkWindow *
+test_find_window_with (const char *text)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  for (GList *link = windows; link; link = link->next)
+    if (test_find_label (link->data, text))
+      return link->data;
+  return NULL;
+}
+
+void
+test_editor_set (TestEditor *editor, const char *id, const char *name, const char *value)
+{
+  MrPipeline *pipeline = editor->window->pipeline;
+  MrEdit *edit = mr_pipeline_begin_edit (pipeline);
+
+  mr_element_set (mr_find_node_element (mr_edit_root (edit), id), name, value);
+  mr_pipeline_commit (pipeline, edit, "Set");
+  TEST_WAIT_UNTIL (mr_pipeline_is_checked (pipeline));
+}
+
+char *
+test_editor_read (TestEditor *editor, const char *name)
+{
+  g_autofree char *path = g_build_filename (editor->folder, name, NULL);
+  char *contents = NULL;
+
+  g_assert_true (g_file_get_contents (path, &contents, NULL, NULL));
+  return contents;
+}
+
+static GtkWidget *
+find_button (GtkWidget *widget, const char *text)
+{
+  GtkWidget *found = GTK_IS_BUTTON (widget) ? test_find_label (widget, text) : NULL;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child && !found;
+       child = gtk_widget_get_next_sibling (child))
+    found = find_button (child, text);
+  return found;
+}
+
+void
+test_answer (const char *text, const char *button)
+{
+  TEST_WAIT_UNTIL (test_find_window_with (text));
+  test_focus (test_find_window_with (text));
+  test_click (find_button (GTK_WIDGET (test_find_window_with (text)), button));
+  TEST_WAIT_UNTIL (!test_find_window_with (text));
+}
+
+static GtkWindow *
+find_chooser (void)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  for (GList *link = windows; link; link = link->next)
+    if (GTK_IS_FILE_CHOOSER (link->data) && gtk_widget_get_mapped (link->data))
+      return link->data;
+  return NULL;
+}
+
+void
+test_editor_choose (TestEditor *editor, const char *name)
+{
+  TEST_WAIT_UNTIL (find_chooser ());
+  test_focus (find_chooser ());
+  test_xdotool ("key ctrl+l ctrl+a");
+  test_xdotool ("type %s/%s", editor->folder, name);
+
+  /* The chooser heeds Enter only once it has looked at the folder. */
+  while (find_chooser ())
+    test_xdotool ("key Return sleep 0.2");
 }

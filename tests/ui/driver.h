@@ -16,7 +16,7 @@ typedef struct
   MrWindow *window;
 } TestEditor;
 
-/* Calls g_test_init(), and starts the application. */
+/* Calls g_test_init(), and starts the application in a home folder of its own. */
 void test_editor_init (int *argc, char ***argv);
 
 /* The test is given an empty window, and a folder with a copy of the load-statistics example. */
@@ -27,6 +27,15 @@ void test_editor_open (TestEditor *editor, const char *name);
 
 /* Likewise for a new pipeline of these elements. */
 void test_editor_open_elements (TestEditor *editor, const char *elements);
+
+/* Sets an attribute of a node as the step "Set", and waits for the check. */
+void test_editor_set (TestEditor *editor, const char *id, const char *name, const char *value);
+
+/* The contents of a file of the folder. */
+char *test_editor_read (TestEditor *editor, const char *name);
+
+/* Waits for a file chooser, and types the path of a file of the folder into it. */
+void test_editor_choose (TestEditor *editor, const char *name);
 
 MrSceneNode *test_editor_node (TestEditor *editor, const char *id);
 gboolean test_editor_has_file (TestEditor *editor, const char *name);
@@ -42,6 +51,12 @@ void test_click (gpointer widget);
 
 /* The first label on the screen, within `widget`, whose text contains `text`; or NULL. */
 GtkWidget *test_find_label (gpointer widget, const char *text);
+
+/* Waits for a dialog that shows `text`, and clicks its button. */
+void test_answer (const char *text, const char *button);
+
+/* The first window on the screen that has such a label, or NULL. */
+GtkWindow *test_find_window_with (const char *text);
 
 /* A window on the screen other than `window`, or NULL. */
 GtkWindow *test_find_other_window (gpointer window);

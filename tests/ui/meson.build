@@ -28,7 +28,7 @@ foreach name : ['chart', 'layout']
 endforeach
 
 xvfb_run = find_program('xvfb-run', required: false, disabler: true)
-driver = static_library('test-driver', 'driver.c', dependencies: [editor_dependencies, support_dep])
+driver = static_library('test-driver', 'driver.c', 'gestures.c', dependencies: [editor_dependencies, support_dep])
 
 # GTK's own file chooser leaks, so only its test goes without the leak check.
 window_tests = {

@@ -59,10 +59,83 @@ test_problem_leads_to_node (TestEditor *editor, gconstpointer data)
                                      "</flatten><write-csv id='out' from='flat' path='out.csv'/>");
   g_assert_cmpint (test_editor_node (editor, "flat")->severity, ==, MR_SEVERITY_ERROR);
   g_assert_cmpint (test_editor_node (editor, "in")->severity, ==, MR_SEVERITY_NONE);
-  g_assert_nonnull (test_find_label (editor->window->problems, "<b>R&D, line 4"));
+  g_assert_nonnull (test_find_label (editor->window->problems, "<b>R&D › Column"));
 
   test_click (test_find_label (editor->window->problems, "P&L <net>"));
-  TEST_WAIT_UNTIL (test_editor_node (editor, "flat")->selected);
+  TEST_WAIT_UNTIL (test_find_other_window (editor->window));
+  g_assert_true (test_editor_node (editor, "flat")->selected);
+}
+
+static void
+test_problems_follow_edits (TestEditor *editor, gconstpointer data)
+{
+  test_editor_open (editor, "flatten.millrace");
+  test_editor_set (editor, "entities", "path", "missing.csv");
+  g_assert_cmpint (test_editor_node (editor, "entities")->severity, ==, MR_SEVERITY_ERROR);
+  g_assert_false (gtk_widget_get_visible (GTK_WIDGET (editor->window->panel)));
+
+  test_click (test_find_label (editor->window->panel_bar, "Problems"));
+  TEST_WAIT_UNTIL (test_find_label (editor->window->problems, "missing.csv"));
+  GtkWidget *message = test_find_label (editor->window->problems, "missing.csv");
+  test_editor_set (editor, "entities", "path", "absent.csv");
+  g_assert_true (test_find_label (editor->window->problems, "absent.csv") == message);
+
+  test_click (test_find_label (editor->window->panel_bar, "Problems"));
+  TEST_WAIT_UNTIL (!gtk_widget_get_visible (GTK_WIDGET (editor->window->panel)));
+}
+
+static void
+test_edit_outdates_run (TestEditor *editor, gconstpointer data)
+{
+  MrWindow *window = editor->window;
+
+  test_editor_open (editor, "flatten.millrace");
+  test_xdotool ("key ctrl+r");
+  TEST_WAIT_UNTIL (test_find_label (window, "Wrote “flat.csv”"));
+
+  MrEdit *move = mr_pipeline_begin_edit (window->pipeline);
+  mr_edit_place (move, "flat", 320, 260);
+  mr_pipeline_commit (window->pipeline, move, "Move Node");
+  g_assert_cmpstr (test_editor_node (editor, "flat")->outputs[0].rows.text, ==, "2894");
+  g_assert_null (test_find_label (window, "out of date"));
+
+  test_editor_set (editor, "table", "path", "other.csv");
+  g_assert_null (test_editor_node (editor, "flat")->outputs[0].rows.text);
+  g_assert_nonnull (test_find_label (window->statistics, "out of date"));
+  g_assert_null (test_find_label (window, "Finished"));
+
+  test_xdotool ("key ctrl+z");
+  TEST_WAIT_UNTIL (test_find_label (window, "Finished"));
+  g_assert_cmpstr (test_editor_node (editor, "flat")->outputs[0].rows.text, ==, "2894");
+  g_assert_null (test_find_label (window, "out of date"));
+}
+
+static void
+test_undo_leaves_entries_alone (TestEditor *editor, gconstpointer data)
+{
+  MrWindow *window = editor->window;
+
+  test_editor_open (editor, "flatten.millrace");
+  test_editor_set (editor, "flat", "label", "Wide");
+  g_assert_cmpstr (gtk_widget_get_tooltip_text (window->undo_button), ==, "Undo “Set”");
+  test_xdotool ("key ctrl+f m");
+  TEST_WAIT_UNTIL (GTK_IS_EDITABLE (gtk_window_get_focus (GTK_WINDOW (window))));
+  test_xdotool ("key ctrl+z ctrl+z F9");
+  TEST_WAIT_UNTIL (!gtk_toggle_button_get_active (window->palette_button));
+  g_assert_true (mr_pipeline_is_modified (window->pipeline));
+
+  test_click (window->undo_button);
+  TEST_WAIT_UNTIL (!mr_pipeline_is_modified (window->pipeline));
+  test_xdotool ("key ctrl+shift+z");
+  TEST_WAIT_UNTIL (mr_pipeline_is_modified (window->pipeline));
+}
+
+static void
+test_shortcuts (TestEditor *editor, gconstpointer data)
+{
+  test_xdotool ("key ctrl+question");
+  TEST_WAIT_UNTIL (test_find_window_with ("Zoom to fit"));
+  g_assert_nonnull (test_find_label (test_find_window_with ("Zoom to fit"), "Ctrl"));
 }
 
 static void
@@ -79,6 +152,10 @@ test_failure_shows_on_node (TestEditor *editor, gconstpointer data)
   g_assert_cmpint (test_editor_node (editor, "flat")->severity, ==, MR_SEVERITY_ERROR);
   g_assert_nonnull (test_find_label (editor->window->problems, "Bob"));
   g_assert_false (test_editor_has_file (editor, "out.csv"));
+
+  test_editor_set (editor, "out", "path", "other.csv");
+  g_assert_null (test_editor_node (editor, "flat")->problem.text);
+  g_assert_null (test_find_label (editor->window->problems, "Bob"));
 
   test_folder_write (editor->folder, "in.csv", "id,name,phone\n1,Ann,10\n1,Ann,20\n", -1);
   test_xdotool ("key ctrl+r");
@@ -164,6 +241,10 @@ main (int argc, char **argv)
   test_editor_add ("/window/run-example", test_run_example);
   test_editor_add ("/window/statistics-follow-selection", test_statistics_follow_selection);
   test_editor_add ("/window/problem-leads-to-node", test_problem_leads_to_node);
+  test_editor_add ("/window/problems-follow-edits", test_problems_follow_edits);
+  test_editor_add ("/window/edit-outdates-run", test_edit_outdates_run);
+  test_editor_add ("/window/undo-leaves-entries-alone", test_undo_leaves_entries_alone);
+  test_editor_add ("/window/shortcuts", test_shortcuts);
   test_editor_add ("/window/failure-shows-on-node", test_failure_shows_on_node);
   test_editor_add ("/window/stop", test_stop);
   test_editor_add ("/window/closing-stops-run", test_closing_stops_run);
