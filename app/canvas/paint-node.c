@@ -27,7 +27,7 @@ static void
 paint_card (const MrPainter *painter, const MrSceneNode *node)
 {
   const MrTheme *theme = painter->theme;
-  MrColor plain = node->selected ? theme->accent : theme->outline;
+  MrColor unselected = node->severity ? theme->severities[node->severity] : theme->outline;
   double border = fmax (1, 1 / painter->scale) * (node->selected || node->severity ? 2 : 1);
   MrBox shadow = mr_box_grow (&node->box, 1.5);
 
@@ -37,7 +37,7 @@ paint_card (const MrPainter *painter, const MrSceneNode *node)
   else if (mr_painter_shows_detail (painter))
     fill_rounded (painter, shadow, RADIUS + 1.5, theme->shadow);
   fill_rounded (painter, mr_box_grow (&node->box, border), RADIUS + border,
-                node->severity ? theme->severities[node->severity] : plain);
+                node->selected ? theme->accent : unselected);
   fill_rounded (painter, node->box, RADIUS, theme->card);
 }
 

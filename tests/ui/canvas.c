@@ -1,19 +1,4 @@
-#include "canvas/paint.h"
-#include "ui/driver.h"
-
-#include <cairo-svg.h>
-
-static void
-point_at_node (TestEditor *editor, const char *id)
-{
-  MrCanvas *canvas = editor->window->canvas;
-  const MrBox *box = &test_editor_node (editor, id)->box;
-  MrBox visible = mr_canvas_get_visible (canvas);
-  double zoom = mr_canvas_get_zoom (canvas);
-
-  test_point_at (canvas, (box->x + box->width / 2 - visible.x) * zoom,
-                 (box->y + box->height / 2 - visible.y) * zoom);
-}
+#include "ui/gestures.h"
 
 static gboolean
 shows_whole (MrCanvas *canvas, const MrBox *box)
@@ -30,17 +15,17 @@ test_select (TestEditor *editor, gconstpointer data)
   MrCanvas *canvas = editor->window->canvas;
 
   test_editor_open (editor, "flatten.millrace");
-  point_at_node (editor, "flat");
+  test_canvas_point_at (editor, test_canvas_middle (editor, "flat"));
   test_xdotool ("click 1");
   TEST_WAIT_UNTIL (mr_canvas_get_selected (canvas) == test_editor_node (editor, "flat"));
 
   test_xdotool ("key Right");
   TEST_WAIT_UNTIL (mr_canvas_get_selected (canvas) == test_editor_node (editor, "table"));
 
-  point_at_node (editor, "entities");
+  test_canvas_point_at (editor, test_canvas_middle (editor, "entities"));
   test_xdotool ("keydown ctrl click 1 keyup ctrl");
   TEST_WAIT_UNTIL (test_editor_node (editor, "entities")->selected);
-  mr_window_show_graph (editor->window);
+  mr_canvas_rebuild (canvas);
   g_assert_true (test_editor_node (editor, "table")->selected);
   g_assert_false (test_editor_node (editor, "flat")->selected);
 
@@ -59,9 +44,9 @@ test_pan (TestEditor *editor, gconstpointer data)
   MrBox before = mr_canvas_get_visible (canvas);
 
   test_point_at (canvas, 20, 20);
-  test_xdotool ("mousedown 1");
+  test_xdotool ("mousedown 2");
   test_point_at (canvas, 120, 70);
-  test_xdotool ("mouseup 1");
+  test_xdotool ("mouseup 2");
   TEST_WAIT_UNTIL (mr_canvas_get_visible (canvas).x == before.x - 100);
   g_assert_cmpfloat (mr_canvas_get_visible (canvas).y, ==, before.y - 50);
   g_assert_true (test_editor_node (editor, "flat")->selected);
@@ -109,27 +94,50 @@ test_large_pipeline (TestEditor *editor, gconstpointer data)
 }
 
 static void
-test_paint_as_svg (TestEditor *editor, gconstpointer data)
+keep_result (GObject *source, GAsyncResult *result, gpointer kept)
+{
+  *(GAsyncResult **) kept = g_object_ref (result);
+}
+
+static void
+test_export (TestEditor *editor, gconstpointer data)
+{
+  static const char *const formats[][2] = {
+    { "a.png", "PNG" }, { "a.SVG", "glyph" }, { "a.pdf", "%PDF" }, { "a.gif" }, { "entities.csv/a.png" }
+  };
+
+  test_editor_open (editor, "flatten.millrace");
+  for (guint i = 0; i < G_N_ELEMENTS (formats); i++)
+    {
+      g_autofree char *path = g_build_filename (editor->folder, formats[i][0], NULL);
+      g_autofree char *contents = NULL;
+      g_autoptr (GAsyncResult) result = NULL;
+
+      mr_canvas_export_async (editor->window->canvas, path, NULL, keep_result, &result);
+      TEST_WAIT_UNTIL (result);
+      g_assert_cmpint (mr_canvas_export_finish (editor->window->canvas, result, NULL), ==,
+                       formats[i][1] != NULL);
+      g_assert_cmpint (g_file_get_contents (path, &contents, NULL, NULL), ==, formats[i][1] != NULL);
+      g_assert_true (!contents || strstr (contents, formats[i][1]));
+    }
+}
+
+static void
+test_figures (TestEditor *editor, gconstpointer data)
 {
   test_editor_open (editor, "flatten.millrace");
 
-  MrPipeline *pipeline = editor->window->pipeline;
-  g_autoptr (MrScene) scene =
-      mr_scene_new (mr_pipeline_get_graph (pipeline), mr_pipeline_get_document (pipeline));
-  PangoContext *context = mr_paint_context_new (
-      pango_context_get_font_description (gtk_widget_get_pango_context (GTK_WIDGET (editor->window))));
-  g_autofree char *path = g_build_filename (editor->folder, "picture.svg", NULL);
-  g_autofree char *svg = NULL;
-  cairo_surface_t *surface = cairo_svg_surface_create (path, 900, 300);
-  MrPainter painter = { cairo_create (surface), context, mr_theme_get (FALSE), scene->bounds, 4 };
-
-  mr_paint_scene (&painter, scene);
-  g_assert_cmpint (cairo_status (painter.cr), ==, CAIRO_STATUS_SUCCESS);
-  g_object_unref (context);
-  cairo_destroy (painter.cr);
-  cairo_surface_destroy (surface);
-  g_assert_true (g_file_get_contents (path, &svg, NULL, NULL));
-  g_assert_nonnull (strstr (svg, "glyph"));
+  g_autoptr (MrGraph) run = mr_pipeline_build_graph (editor->window->pipeline);
+  mr_graph_find_node (run, "entities")->figures.microseconds = 1500;
+  mr_graph_find_node (run, "flat")->figures.microseconds = 2500000;
+  mr_graph_find_port (run, "flat")->figures.rows = 42;
+  mr_canvas_show_run (editor->window->canvas, run);
+  mr_canvas_rebuild (editor->window->canvas);
+  g_assert_cmpstr (test_editor_node (editor, "entities")->time.text, ==, "1.5 ms");
+  g_assert_cmpstr (test_editor_node (editor, "flat")->time.text, ==, "2.5 s · slowest");
+  g_assert_cmpstr (test_editor_node (editor, "flat")->outputs[0].rows.text, ==, "42");
+  mr_canvas_show_run (editor->window->canvas, NULL);
+  g_assert_null (test_editor_node (editor, "flat")->time.text);
 }
 
 int
@@ -140,6 +148,7 @@ main (int argc, char **argv)
   test_editor_add ("/canvas/pan", test_pan);
   test_editor_add ("/canvas/zoom-about-pointer", test_zoom_about_pointer);
   test_editor_add ("/canvas/large-pipeline", test_large_pipeline);
-  test_editor_add ("/canvas/paint-as-svg", test_paint_as_svg);
+  test_editor_add ("/canvas/export", test_export);
+  test_editor_add ("/canvas/figures", test_figures);
   return g_test_run ();
 }
