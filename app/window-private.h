@@ -65,6 +65,7 @@ AdwToast *mr_window_toast (MrWindow *self, const char *text);
 
 /* The same with a button that shows the file. */
 void mr_window_toast_file (MrWindow *self, const char *text, const char *path);
+void mr_window_dismiss_toast (MrWindow *self);
 
 /* The file's name, or "Untitled". */
 char *mr_window_name_pipeline (MrPipeline *pipeline);

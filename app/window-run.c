@@ -155,9 +155,7 @@ run (GtkWidget *widget, const char *action, GVariant *parameter)
   MrWindow *self = MR_WINDOW (widget);
   GtkApplication *application = gtk_window_get_application (GTK_WINDOW (self));
 
-  if (self->toast)
-    adw_toast_dismiss (self->toast);
-  g_clear_weak_pointer (&self->toast);
+  mr_window_dismiss_toast (self);
   mr_window_forget_job (self);
   remember_meaning (self);
   self->job = mr_job_start (mr_pipeline_build_graph (self->pipeline), G_APPLICATION (application));

@@ -47,6 +47,14 @@ mr_window_show_state (MrWindow *self)
     show_title (self);
 }
 
+void
+mr_window_dismiss_toast (MrWindow *self)
+{
+  if (self->toast)
+    adw_toast_dismiss (self->toast);
+  g_clear_weak_pointer (&self->toast);
+}
+
 AdwToast *
 mr_window_toast (MrWindow *self, const char *text)
 {
@@ -54,8 +62,7 @@ mr_window_toast (MrWindow *self, const char *text)
   g_autofree char *title = g_markup_escape_text (valid, -1);
   AdwToast *toast = adw_toast_new (title);
 
-  if (self->toast)
-    adw_toast_dismiss (self->toast);
+  mr_window_dismiss_toast (self);
   g_set_weak_pointer (&self->toast, toast);
   adw_toast_overlay_add_toast (self->toasts, toast);
   return toast;
@@ -101,6 +108,9 @@ show_reload_error (GtkWindow *window, const char *message)
 static void
 follow_change (MrWindow *self)
 {
+  /* A passing toast would cover the work. */
+  if (self->toast && adw_toast_get_timeout (self->toast) > 0)
+    mr_window_dismiss_toast (self);
   self->reveals_errors = FALSE;
   mr_window_judge_job (self);
   mr_window_show_state (self);

@@ -199,7 +199,7 @@ leave_draft (TestEditor *editor, int signal)
 
   test_xdotool ("search --sync --onlyvisible --name ^" FILE_NAME "$ windowfocus --sync");
   test_xdotool ("key ctrl+a Delete");
-  test_xdotool ("search --sync --onlyvisible --name .+" FILE_NAME);
+  test_xdotool ("search --sync --onlyvisible --name .+" FILE_NAME " windowfocus");
   if (signal == SIGKILL)
     TEST_WAIT_UNTIL (count_drafts () == 1);
   g_assert_cmpuint (count_orphans (), ==, 0);
