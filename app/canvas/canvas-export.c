@@ -23,6 +23,8 @@ typedef struct
 static void
 picture_free (Picture *picture)
 {
+  /* A replay can leave the recording with a reference to itself. */
+  cairo_surface_finish (picture->recording);
   cairo_surface_destroy (picture->recording);
   g_free (picture->path);
   g_free (picture);

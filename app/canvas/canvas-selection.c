@@ -241,7 +241,7 @@ mr_canvas_select_beside (MrCanvas *self, int step_x, int step_y, gboolean extend
   else if (self->scene->n_nodes == 0)
     next =
         mr_scene_hit_beside (self->scene, &(MrBox){ self->scene->bounds.x - 1, self->scene->bounds.y }, 1, 0);
-  if (!next.kind)
+  if (!next.node && !next.note)
     return;
   if (!extend)
     mr_canvas_clear_selection (self);

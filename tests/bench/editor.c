@@ -10,6 +10,7 @@
 #define N_FRAMES 40
 #define N_NODES 500
 #define ROWS 25
+#define FAR_STEPS 7 /* further than snapping takes a node back */
 
 typedef void (*Step) (MrCanvas *canvas, int frame);
 
@@ -125,9 +126,10 @@ drag (MrCanvas *canvas, int frame)
 static void
 drag_and_commit (MrCanvas *canvas, int frame)
 {
-  drag (canvas, frame % 2);
+  drag (canvas, frame % 2 ? FAR_STEPS : -FAR_STEPS);
   mr_canvas_finish_move (canvas);
-  mr_canvas_end_gesture (canvas);
+  /* Only a commit that changed something has ended the gesture. */
+  g_assert_cmpint (canvas->gesture, ==, MR_GESTURE_NONE);
 }
 
 static void

@@ -118,7 +118,8 @@ test_export (TestEditor *editor, gconstpointer data)
       g_assert_cmpint (mr_canvas_export_finish (editor->window->canvas, result, NULL), ==,
                        formats[i][1] != NULL);
       g_assert_cmpint (g_file_get_contents (path, &contents, NULL, NULL), ==, formats[i][1] != NULL);
-      g_assert_true (!contents || strstr (contents, formats[i][1]));
+      if (contents && formats[i][1])
+        g_assert_nonnull (strstr (contents, formats[i][1]));
     }
 }
 
