@@ -16,54 +16,18 @@
 typedef struct
 {
   char *path;
-  cairo_surface_t *recording;
   MrBox bounds;
+  GByteArray *bytes;
+  cairo_surface_t *surface; /* only records until it is finished; NULL for an unknown format */
 } Picture;
 
 static void
 picture_free (Picture *picture)
 {
-  /* A replay can leave the recording with a reference to itself. */
-  cairo_surface_finish (picture->recording);
-  cairo_surface_destroy (picture->recording);
+  cairo_surface_destroy (picture->surface);
+  g_byte_array_unref (picture->bytes);
   g_free (picture->path);
   g_free (picture);
-}
-
-/* In the light style, and without the selection, the problems or the figures. */
-static Picture *
-record (MrCanvas *self, const char *path)
-{
-  g_autoptr (MrScene) scene =
-      mr_scene_new (mr_pipeline_get_graph (self->pipeline), mr_pipeline_get_document (self->pipeline));
-  Picture *picture = g_new0 (Picture, 1);
-
-  MR_FOR_EACH_NODE (node, scene)
-    {
-      MrBox ink = mr_scene_node_ink (node);
-
-      picture->bounds = mr_box_union (&picture->bounds, &ink);
-      node->spare_input = node->spare_output = FALSE;
-    }
-  MR_FOR_EACH_WIRE (wire, scene)
-    {
-      MrBox ink = mr_scene_wire_ink (wire);
-
-      picture->bounds = mr_box_union (&picture->bounds, &ink);
-    }
-  MR_FOR_EACH_NOTE (note, scene)
-    picture->bounds = mr_box_union (&picture->bounds, &note->box);
-  picture->bounds = mr_box_grow (&picture->bounds, MARGIN);
-  picture->path = g_strdup (path);
-  picture->recording = cairo_recording_surface_create (
-      CAIRO_CONTENT_COLOR_ALPHA, &(cairo_rectangle_t){ 0, 0, picture->bounds.width, picture->bounds.height });
-
-  cairo_t *cr = cairo_create (picture->recording);
-  cairo_translate (cr, -picture->bounds.x, -picture->bounds.y);
-  mr_paint_scene (&(MrPainter){ cr, self->text_context, mr_theme_get (FALSE), picture->bounds, ICON_SCALE },
-                  scene);
-  cairo_destroy (cr);
-  return picture;
 }
 
 static cairo_status_t
@@ -73,41 +37,99 @@ append_bytes (void *bytes, const unsigned char *data, unsigned int length)
   return CAIRO_STATUS_SUCCESS;
 }
 
-static gboolean
-render (const Picture *picture, GByteArray *bytes, GError **error)
+static MrBox
+measure (const MrScene *scene)
+{
+  MrBox bounds = { 0 };
+
+  MR_FOR_EACH_NODE (node, scene)
+    {
+      MrBox ink = mr_scene_node_ink (node);
+
+      bounds = mr_box_union (&bounds, &ink);
+    }
+  MR_FOR_EACH_WIRE (wire, scene)
+    {
+      MrBox ink = mr_scene_wire_ink (wire);
+
+      bounds = mr_box_union (&bounds, &ink);
+    }
+  MR_FOR_EACH_NOTE (note, scene)
+    bounds = mr_box_union (&bounds, &note->box);
+  return mr_box_grow (&bounds, MARGIN);
+}
+
+static cairo_surface_t *
+create_surface (const Picture *picture)
 {
   g_autofree char *name = g_ascii_strdown (picture->path, -1);
-  gboolean is_png = g_str_has_suffix (name, ".png");
-  double width = picture->bounds.width;
-  double height = picture->bounds.height;
-  double scale = is_png ? fmin (PNG_SCALE, fmin (MOST_PNG_SIDE / fmax (width, height),
-                                                 sqrt (MOST_PNG_PIXELS / width / height)))
-                        : 1;
-  cairo_surface_t *surface;
+  cairo_rectangle_t page = { 0, 0, picture->bounds.width, picture->bounds.height };
 
-  if (is_png)
-    surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, (int) ceil (width * scale),
-                                          (int) ceil (height * scale));
-  else if (g_str_has_suffix (name, ".svg"))
-    surface = cairo_svg_surface_create_for_stream (append_bytes, bytes, width, height);
-  else if (g_str_has_suffix (name, ".pdf"))
-    surface = cairo_pdf_surface_create_for_stream (append_bytes, bytes, width, height);
-  else
-    return mr_fail (error, MR_ERROR_OUTPUT, _("The name of a picture must end in .png, .svg or .pdf."));
+  if (g_str_has_suffix (name, ".svg"))
+    return cairo_svg_surface_create_for_stream (append_bytes, picture->bytes, page.width, page.height);
+  if (g_str_has_suffix (name, ".pdf"))
+    return cairo_pdf_surface_create_for_stream (append_bytes, picture->bytes, page.width, page.height);
+  return g_str_has_suffix (name, ".png") ? cairo_recording_surface_create (CAIRO_CONTENT_COLOR_ALPHA, &page)
+                                         : NULL;
+}
 
-  cairo_t *cr = cairo_create (surface);
+/* In the light style, and without the selection, the problems or the figures. */
+static Picture *
+record (MrCanvas *self, const char *path)
+{
+  g_autoptr (MrScene) scene =
+      mr_scene_new (mr_pipeline_get_graph (self->pipeline), mr_pipeline_get_document (self->pipeline));
+  Picture *picture = g_new (Picture, 1);
+
+  *picture = (Picture){ g_strdup (path), measure (scene), g_byte_array_new () };
+  picture->surface = create_surface (picture);
+  if (!picture->surface)
+    return picture;
+  MR_FOR_EACH_NODE (node, scene)
+    node->spare_input = node->spare_output = FALSE;
+
+  cairo_t *cr = cairo_create (picture->surface);
   cairo_set_source_rgb (cr, 1, 1, 1);
   cairo_paint (cr);
+  cairo_translate (cr, -picture->bounds.x, -picture->bounds.y);
+  mr_paint_scene (&(MrPainter){ cr, self->text_context, mr_theme_get (FALSE), picture->bounds, ICON_SCALE },
+                  scene);
+  cairo_destroy (cr);
+  return picture;
+}
+
+static cairo_status_t
+render_png (const Picture *picture)
+{
+  double width = picture->bounds.width;
+  double height = picture->bounds.height;
+  double scale =
+      fmin (PNG_SCALE, fmin (MOST_PNG_SIDE / fmax (width, height), sqrt (MOST_PNG_PIXELS / width / height)));
+  cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_RGB24, MAX ((int) (width * scale), 1),
+                                                       MAX ((int) (height * scale), 1));
+  cairo_t *cr = cairo_create (image);
+
   cairo_scale (cr, scale, scale);
-  cairo_set_source_surface (cr, picture->recording, 0, 0);
+  cairo_set_source_surface (cr, picture->surface, 0, 0);
   cairo_paint (cr);
   cairo_destroy (cr);
 
-  cairo_status_t status =
-      is_png ? cairo_surface_write_to_png_stream (surface, append_bytes, bytes) : CAIRO_STATUS_SUCCESS;
-  cairo_surface_finish (surface);
-  status = status ? status : cairo_surface_status (surface);
-  cairo_surface_destroy (surface);
+  cairo_status_t status = cairo_surface_write_to_png_stream (image, append_bytes, picture->bytes);
+  cairo_surface_destroy (image);
+  return status;
+}
+
+static gboolean
+render (const Picture *picture, GError **error)
+{
+  cairo_status_t status = CAIRO_STATUS_SUCCESS;
+
+  if (!picture->surface)
+    return mr_fail (error, MR_ERROR_OUTPUT, _("The name of a picture must end in .png, .svg or .pdf."));
+  if (cairo_surface_get_type (picture->surface) == CAIRO_SURFACE_TYPE_RECORDING)
+    status = render_png (picture);
+  cairo_surface_finish (picture->surface);
+  status = status ? status : cairo_surface_status (picture->surface);
   return !status
          || mr_fail (error, MR_ERROR_OUTPUT,
                      _("The picture could not be drawn: %s"), cairo_status_to_string (status));
@@ -117,10 +139,10 @@ static void
 write_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   const Picture *picture = data;
-  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+  const GByteArray *bytes = picture->bytes;
   GError *error = NULL;
 
-  if (render (picture, bytes, &error) && !g_cancellable_set_error_if_cancelled (cancellable, &error)
+  if (render (picture, &error) && !g_cancellable_set_error_if_cancelled (cancellable, &error)
       && mr_output_file_replace (picture->path, bytes->data, bytes->len, &error))
     g_task_return_boolean (task, TRUE);
   else

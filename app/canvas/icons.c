@@ -15,40 +15,43 @@ mr_kind_icon_name (const MrKind *kind)
 }
 
 static cairo_surface_t *
-render_mask (const MrKind *kind, int pixels)
+render_image (const MrKind *kind, int pixels)
 {
   GtkIconTheme *theme = gtk_icon_theme_get_for_display (gdk_display_get_default ());
   g_autofree char *name = mr_kind_icon_name (kind);
   g_autoptr (GtkIconPaintable) icon =
       gtk_icon_theme_lookup_icon (theme, name, NULL, pixels, 1, GTK_TEXT_DIR_LTR, 0);
   GtkSnapshot *snapshot = gtk_snapshot_new ();
-  cairo_surface_t *mask = cairo_image_surface_create (CAIRO_FORMAT_A8, pixels, pixels);
-  cairo_t *cr = cairo_create (mask);
+  cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, pixels, pixels);
+  cairo_t *cr = cairo_create (image);
 
   gdk_paintable_snapshot (GDK_PAINTABLE (icon), snapshot, pixels, pixels);
   g_autoptr (GskRenderNode) node = gtk_snapshot_free_to_node (snapshot);
   if (node)
     gsk_render_node_draw (node, cr);
+  cairo_set_operator (cr, CAIRO_OPERATOR_IN);
+  cairo_set_source_rgb (cr, 1, 1, 1);
+  cairo_paint (cr);
   cairo_destroy (cr);
-  return mask;
+  return image;
 }
 
 static cairo_surface_t *
-find_mask (const MrKind *kind, int pixels)
+find_image (const MrKind *kind, int pixels)
 {
-  static GHashTable *masks;
+  static GHashTable *images;
   g_autofree char *key = g_strdup_printf ("%d %s", pixels, kind ? kind->part.name : "");
 
-  if (!masks)
-    masks = g_hash_table_new (g_str_hash, g_str_equal);
+  if (!images)
+    images = g_hash_table_new (g_str_hash, g_str_equal);
 
-  cairo_surface_t *mask = g_hash_table_lookup (masks, key);
-  if (!mask)
+  cairo_surface_t *image = g_hash_table_lookup (images, key);
+  if (!image)
     {
-      mask = render_mask (kind, pixels);
-      g_hash_table_insert (masks, g_steal_pointer (&key), mask);
+      image = render_image (kind, pixels);
+      g_hash_table_insert (images, g_steal_pointer (&key), image);
     }
-  return mask;
+  return image;
 }
 
 void
@@ -59,6 +62,8 @@ mr_kind_icon_paint (const MrKind *kind, cairo_t *cr, double x, double y, double 
   cairo_save (cr);
   cairo_translate (cr, x, y);
   cairo_scale (cr, size / pixels, size / pixels);
-  cairo_mask_surface (cr, find_mask (kind, pixels), 0, 0);
+  /* An image rather than a mask, which cairo misplaces in SVG. */
+  cairo_set_source_surface (cr, find_image (kind, pixels), 0, 0);
+  cairo_paint (cr);
   cairo_restore (cr);
 }

@@ -10,7 +10,6 @@
 #define PORT_RADIUS 4.5
 #define PORT_NAME_OFFSET 8.0
 #define BADGE_RADIUS 9.0
-#define WHITE 0xffffffff
 
 static void
 fill_rounded (const MrPainter *painter, MrBox box, double radius, MrColor color)
@@ -127,7 +126,6 @@ paint_whole (const MrPainter *painter, MrSceneNode *node)
   if (!mr_painter_shows_detail (painter))
     return;
 
-  mr_draw_set_color (cr, WHITE);
   mr_kind_icon_paint (node->kind, cr, tile.x + (TILE - ICON) / 2, middle - ICON / 2, ICON, painter->scale);
   mr_draw_set_color (cr, painter->theme->text);
   mr_draw_text (cr,
