@@ -151,6 +151,7 @@ save (gpointer window)
 static void
 activate_save (GtkWidget *widget, const char *action, GVariant *parameter)
 {
+  mr_canvas_close_note (MR_WINDOW (widget)->canvas, TRUE);
   if (g_str_equal (action, "win.save"))
     save (widget);
   else
@@ -191,6 +192,7 @@ ask_to_save (MrWindow *self)
 static gboolean
 refuse_to_close (MrWindow *self)
 {
+  mr_canvas_close_note (self->canvas, TRUE);
   if (self->file && mr_disk_file_is_saving (self->file))
     self->closes_when_saved = TRUE;
   else if (!self->pipeline || !mr_pipeline_is_modified (self->pipeline))

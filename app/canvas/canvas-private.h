@@ -240,5 +240,4 @@ void mr_canvas_disconnect (MrCanvas *self);
 
 void mr_canvas_add_note (MrCanvas *self);
 void mr_canvas_edit_note (MrCanvas *self, const MrSceneNote *note);
-void mr_canvas_close_note (MrCanvas *self, gboolean keep);
 void mr_canvas_allocate_note_editor (MrCanvas *self);

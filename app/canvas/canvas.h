@@ -80,3 +80,6 @@ void mr_canvas_zoom_to_fit (MrCanvas *self);
 
 /* The part of the scene that is in view. */
 MrBox mr_canvas_get_visible (MrCanvas *self);
+
+/* Ends the writing of a note, if one is being written. */
+void mr_canvas_close_note (MrCanvas *self, gboolean keep);

@@ -128,8 +128,10 @@ propose_path (MrEdit *edit, const MrPort *port, const char *writer)
   g_autofree char *absolute = g_canonicalize_filename (input, NULL);
   g_autofree char *folder = g_path_get_dirname (absolute);
   g_autofree char *reference = g_strdelimit (mr_port_reference (port), ".", '-');
-  g_autofree char *stem = g_strdup_printf ("%s/%s-%s", g_str_equal (folder, "/") ? "" : folder, reader->id,
-                                           port->node == reader ? "out" : reference);
+  g_autofree char *name = g_path_get_basename (absolute);
+  g_autofree char *stem =
+      g_strdup_printf ("%s/%.*s-%s", g_str_equal (folder, "/") ? "" : folder,
+                       (int) strcspn (name + 1, ".") + 1, name, port->node == reader ? "out" : reference);
   const char *file = mr_arena_printf (edit->arena, "%s.csv", stem);
   for (guint number = 2; g_hash_table_contains (taken, file) || g_file_test (file, G_FILE_TEST_EXISTS);
        number++)

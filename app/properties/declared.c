@@ -135,8 +135,8 @@ list_group_new (MrForm *form, MrElement *parent, const MrPart *part)
       g_object_bind_property (header, "visible", help, "visible", G_BINDING_SYNC_CREATE);
     }
   mr_append (card, mr_item_list_new (form, parent, part->name,
-                                     part->required ? _("Add at least one.")
-                                                    : _("None"), mr_declared_item_new, NULL));
+                                     part->if_missing ? _(part->if_missing)
+                                                      : _("None"), mr_declared_item_new, NULL));
   return mr_shown_when_applies (group, form, parent, part->name);
 }
 

@@ -92,10 +92,10 @@ check_element (MrForm *self, MrElement *element, const MrPart *part)
     {
       if (!mr_form_shows (self, element, (*list)->name))
         continue;
-      if ((*list)->required && !mr_element_first (element, (*list)->name)
+      if ((*list)->if_missing && !mr_element_first (element, (*list)->name)
           && mr_condition_holds (&(*list)->applies, part, element))
         add_fault (self->faults, MR_FAULT_UNFINISHED, element, (*list)->name,
-                   g_strdup_printf (_("“%s” needs at least one entry."), _((*list)->label)));
+                   g_strdup (_((*list)->if_missing)));
       MR_FOR_EACH_CHILD (child, element, (*list)->name)
         check_element (self, child, *list);
     }

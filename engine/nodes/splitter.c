@@ -34,8 +34,9 @@ static const MrSetting settings[] = {
 static const MrPart field_part = {
   "field",
   N_("Field list"), N_("The columns whose values keep rows together."), mr_column_item_settings,
-                         .required = TRUE, .applies = { "type", "grouped hash" },
-  };
+                         .if_missing = N_("Choose the columns that keep rows together."),
+                                           .applies = { "type", "grouped hash" },
+                         };
 
 typedef struct
 {

@@ -184,9 +184,13 @@ mr_graph_first_error (const MrGraph *graph)
 char *
 mr_problem_format (const MrProblem *problem, const MrGraph *graph)
 {
-  gboolean named = problem->node != NULL && *problem->node->id != '\0';
-  return g_strdup_printf ("%s:%u: %s%s%s%s", graph->path, problem->line,
-                          problem->kind == MR_PROBLEM_WARNING ? _("warning: ") : "",
-                                                                   named ? problem->node->id : "",
-                                                                   named ? ": " : "", problem->message);
+  GString *line = g_string_new (NULL);
+  g_string_printf (line, "%s:%u: %s", graph->path, problem->line,
+                   problem->kind == MR_PROBLEM_WARNING ? _("warning: ") : "");
+  if (problem->node != NULL && *problem->node->id != '\0')
+    g_string_append_printf (line, "%s: ", problem->node->id);
+  g_string_append (line, problem->message);
+  if (problem->missing != NULL)
+    g_string_append_printf (line, _(" <%s> has no %s."), problem->element->name, problem->missing);
+  return g_string_free (line, FALSE);
 }

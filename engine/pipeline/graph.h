@@ -56,6 +56,7 @@ typedef struct
   const char *setting;      /* the attribute at fault, or NULL */
   guint line;
   char *message;
+  const char *missing; /* the element or attribute to add, for those who write the file by hand; or NULL */
 } MrProblem;
 
 struct MrGraph

@@ -62,7 +62,7 @@ struct MrPart
   const char *help;
   const MrSetting *settings;
   const MrPart *const *parts; /* ends with NULL */
-  gboolean required;          /* at least one, while it applies */
+  const char *if_missing;     /* what to do if there is none while it applies; NULL if none is fine */
   gboolean has_text;
   MrCondition applies;
 };

@@ -156,14 +156,25 @@ refuse_attribute (MrResolver *resolver, MrNode *node, const MrElement *element,
   refuse (resolver, node, element, name, _("<%s> has no setting “%s”.%s"), element->name, name, suggestion);
 }
 
+/* Adds the XML to the latest problem. */
+static void
+name_missing (MrResolver *resolver, const char *format, const char *name)
+{
+  MrProblem *problem = g_ptr_array_index (resolver->graph->problems, resolver->graph->problems->len - 1);
+  problem->missing = mr_arena_printf (resolver->graph->arena, format, name);
+}
+
 static void
 check_presence (MrResolver *resolver, MrNode *node, const MrElement *element, const MrSetting *setting)
 {
   gboolean present = mr_element_get (element, setting->name) != NULL,
            applies = mr_condition_holds (&setting->applies, element->part, element);
   if (!present && applies && setting->required)
-    refuse (resolver, node, element, setting->name,
-            _("<%s> needs the setting “%s”."), element->name, setting->name);
+    {
+      refuse (resolver, node, element, setting->name,
+              _("“%s” has to be set."), setting->label != NULL ? _(setting->label) : setting->name);
+      name_missing (resolver, "%s=\"…\"", setting->name);
+    }
   else if (present && !applies && mr_settings_text (element, setting->applies.setting) != NULL)
     warn (resolver, node, element, setting->name,
           _("“%s” has no effect unless “%s” is one of: %s."), setting->name, setting->applies.setting,
@@ -208,9 +219,11 @@ mr_resolve (MrResolver *resolver, MrNode *node, MrElement *element, const MrPart
       const MrElement *first = mr_element_first (element, (*list)->name);
       gboolean applies = mr_condition_holds (&(*list)->applies, part, element);
       g_ptr_array_add (names, (gpointer) (*list)->name);
-      if (first == NULL && applies && (*list)->required)
-        refuse (resolver, node, element, NULL,
-                _("<%s> needs at least one <%s>."), element->name, (*list)->name);
+      if (first == NULL && applies && (*list)->if_missing != NULL)
+        {
+          refuse (resolver, node, element, NULL, "%s", _((*list)->if_missing));
+          name_missing (resolver, "<%s>", (*list)->name);
+        }
       else if (first != NULL && !applies)
         warn (resolver, node, first, NULL,
               _("“%s” has no effect unless “%s” is one of: %s."), first->name, (*list)->applies.setting,

@@ -64,7 +64,7 @@ append_part (GString *text, const MrPart *part, guint indent)
 {
   g_autoptr (GString) line = g_string_new (NULL);
   g_string_printf (line, "<%s> %s", part->name, _(part->label));
-  append_rules (line, part->required, &part->applies);
+  append_rules (line, part->if_missing != NULL, &part->applies);
   append_wrapped (text, indent, line->str);
   append_wrapped (text, indent + 2, _(part->help));
   for (const MrSetting *setting = part->settings; setting->name != NULL; setting++)

@@ -35,7 +35,7 @@ test_folder_write (const TestFolder *folder, const char *name, const char *conte
   g_autoptr (GError) error = NULL;
 
   g_assert_no_errno (g_mkdir_with_parents (parent, 0700));
-  g_file_set_contents_full (path, contents, length, G_FILE_SET_CONTENTS_NONE, 0600, &error);
+  g_file_set_contents_full (path, contents, length, G_FILE_SET_CONTENTS_CONSISTENT, 0600, &error);
   g_assert_no_error (error);
 }
 

@@ -129,7 +129,7 @@ check_file (TestEditor *editor)
                    "      <measure operation=\"count-all\"/>\n"
                    "    </output>\n"
                    "  </aggregate>\n"
-                   "  <write-csv id=\"write-csv\" from=\"aggregate\" path=\"read-csv-aggregate.csv\"/>\n");
+                   "  <write-csv id=\"write-csv\" from=\"aggregate\" path=\"orders-aggregate.csv\"/>\n");
 }
 
 static void
@@ -160,7 +160,7 @@ test_build_and_run (TestEditor *editor, gconstpointer data)
   test_focus (editor->window);
   test_click_label (editor->window->run_buttons, "Run");
   TEST_WAIT_UNTIL (test_find_label (editor->window, "Finished"));
-  g_autofree char *output = test_editor_read (editor, "read-csv-aggregate.csv");
+  g_autofree char *output = test_editor_read (editor, "orders-aggregate.csv");
 
   /* The order of the regions depends on the hash. */
   g_auto (GStrv) lines = g_strsplit (output, "\n", -1);

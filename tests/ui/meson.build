@@ -37,8 +37,12 @@ window_tests = {
   'documents': {},
   'editing': {},
   'from-scratch': { 'LSAN_OPTIONS': 'detect_leaks=0' },
+  'expressions': {},
+  'preview': {},
   'properties': {},
   'reader-properties': {},
+  'report': { 'LSAN_OPTIONS': 'detect_leaks=0' },
+  'tuning': {},
   'window': {},
   'wiring': {},
 }

@@ -58,7 +58,7 @@ check (MrNode *node)
       if (name != NULL && !g_hash_table_add (names, (gpointer) name))
         mr_node_refuse (node, output, "name", _("There are two outputs called “%s”."), name);
       if (mr_element_first (output, NULL) == NULL)
-        mr_node_refuse (node, output, NULL, _("An output needs at least one <group-by> or <measure>."));
+        mr_node_refuse (node, output, NULL, _("An output needs a column to group by, or a measure."));
     }
 }
 
@@ -147,7 +147,7 @@ bind_output (MrNode *node, MrGrouping *grouping, const MrElement *output)
   const char *clash = mr_schema_find_clash (schema);
   if (clash != NULL)
     mr_node_refuse (node, output, NULL,
-                    _("The output has two columns called “%s”. Rename one with “as”."), clash);
+                    _("The output has two columns called “%s”. Give one an alias (“as”)."), clash);
   else
     grouping->port->schema = schema;
   mr_node_warn_of_parted_keys (node, output, grouping->keys, grouping->n_keys);

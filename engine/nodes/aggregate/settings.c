@@ -127,8 +127,8 @@ const MrPart mr_aggregate_output_part = {
                                          MR_SETTING_NAME },
                                  KEY_HINTS, DISTINCT_HINTS (), { NULL } },
                                (const MrPart *const[]){ &group_by_part, &measure_part, NULL },
-                               .required = TRUE,
-      };
+                               .if_missing = N_("Choose what to group by and what to compute."),
+                               };
 
 static guint64
 own_hint (const MrElement *element, const char *number, const char *scale)

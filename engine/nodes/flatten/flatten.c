@@ -44,7 +44,8 @@ static const MrSetting settings[] = {
         };
 
 static const MrPart key_part = { "key", N_("Key"), N_("The columns that say which rows belong together."),
-                                                        mr_column_item_settings, .required = TRUE };
+                                                        mr_column_item_settings,
+                                                        .if_missing = N_("Choose the key columns.") };
 static const MrPart field_part = { "field", N_("Column"), N_("One of the columns that repeat together."),
                                                                mr_column_item_settings };
 
@@ -61,8 +62,9 @@ static const MrPart repeat_part = {
                             .least = 1, .most = 1000 },
                     { NULL },
                   },
-                  (const MrPart *const[]){ &field_part, NULL }, .required = TRUE,
-                };
+                  (const MrPart *const[]){ &field_part, NULL },
+                  .if_missing = N_("Choose the columns that repeat."),
+                  };
 
 static char *
 field_name (const MrElement *repeat)

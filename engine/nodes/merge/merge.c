@@ -62,8 +62,9 @@ static const MrPart key_part = {
                           .choices = orders },
                   { NULL },
                 },
-                .required = TRUE, .applies = { "type", "sorted" },
-              };
+                .if_missing = N_("Choose the columns by which the inputs are sorted."),
+                                  .applies = { "type", "sorted" },
+                };
 
 /* The list that holds the columns to order by, or NULL. */
 static const char *
