@@ -13,7 +13,7 @@ stdin_is_redirected (void)
 MrExitStatus
 mr_command_check (GOptionContext *context, GStrv *arguments)
 {
-  g_autoptr (MrGraph) graph = mr_command_load (context, arguments);
+  g_autoptr (MrGraph) graph = mr_command_load (context, arguments, NULL);
   if (graph == NULL)
     return MR_EXIT_USAGE;
   graph->may_read_stdin = stdin_is_redirected ();

@@ -2,6 +2,8 @@
 
 #include "nodes/kinds.h"
 #include "pipeline/document.h"
+#include "watch.h"
+#include <unistd.h>
 
 MrExitStatus
 mr_usage_error (const char *format, ...)
@@ -15,7 +17,7 @@ mr_usage_error (const char *format, ...)
 }
 
 MrGraph *
-mr_command_load (GOptionContext *context, GStrv *arguments)
+mr_command_load (GOptionContext *context, GStrv *arguments, MrElement **kept_document)
 {
   g_auto (GStrv) overrides = NULL;
   /* As file names, the values stay the bytes that were given, whatever the locale. */
@@ -36,6 +38,8 @@ mr_command_load (GOptionContext *context, GStrv *arguments)
       fprintf (stderr, "%s\n", error->message);
       return NULL;
     }
+  if (kept_document != NULL)
+    *kept_document = mr_element_copy (document);
   return mr_graph_new (document, (*arguments)[1], mr_kinds, (const char *const *) overrides);
 }
 
@@ -57,4 +61,52 @@ mr_print_problems (const MrGraph *graph, FILE *stream)
       g_autofree char *line = mr_problem_format (g_ptr_array_index (problems, i), graph);
       fprintf (stream, "%s\n", line);
     }
+}
+
+MrExitStatus
+mr_report_failure (const MrGraph *graph, const GError *error)
+{
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    {
+      fprintf (stderr, "%s\n", _("Interrupted. No file was replaced."));
+      return MR_EXIT_INTERRUPTED;
+    }
+  mr_print_problems (graph, stderr);
+  if (mr_graph_first_error (graph) == NULL)
+    fprintf (stderr, "%s\n", error->message);
+  return g_error_matches (error, MR_ERROR, MR_ERROR_PIPELINE) ? MR_EXIT_USAGE : MR_EXIT_FAILED;
+}
+
+MrExitStatus
+mr_command_measure (MrGraph *graph, const char *id, const char *kinds)
+{
+  g_auto (GStrv) allowed = mr_split_words (kinds);
+  g_autoptr (GPtrArray) ids = g_ptr_array_new ();
+  MrNode *node = NULL;
+  for (guint i = 0; i < graph->nodes->len; i++)
+    {
+      MrNode *candidate = g_ptr_array_index (graph->nodes, i);
+      if (!g_strv_contains ((const char *const *) allowed, candidate->settings->name))
+        continue;
+      g_ptr_array_add (ids, (gpointer) candidate->id);
+      if (node == NULL && g_strcmp0 (candidate->id, id) == 0)
+        node = candidate;
+    }
+  g_autofree char *suggestion = mr_suggest (id != NULL ? id : "", ids);
+  g_autofree char *list = g_strjoinv (", ", allowed);
+  if (node == NULL)
+    return mr_usage_error (_("--node has to name a node of one of these kinds: %s.%s"), list, suggestion);
+
+  g_autoptr (GError) error = NULL;
+  graph->may_read_stdin = TRUE;
+  mr_graph_make_trial (graph, node, FALSE);
+  /* A parameter that was set wrongly belongs to no node, and must not pass. */
+  for (guint i = 0; i < graph->problems->len; i++)
+    if (((const MrProblem *) g_ptr_array_index (graph->problems, i))->node == NULL)
+      {
+        mr_print_problems (graph, stderr);
+        return MR_EXIT_USAGE;
+      }
+  return mr_run_watched (graph, NULL, isatty (STDERR_FILENO), &error) ? MR_EXIT_DONE
+                                                                      : mr_report_failure (graph, error);
 }

@@ -15,13 +15,21 @@ typedef enum
 /* Each adds its options to `context`, and parses `arguments`, which start with the command's name. */
 MrExitStatus mr_command_run (GOptionContext *context, GStrv *arguments);
 MrExitStatus mr_command_check (GOptionContext *context, GStrv *arguments);
+MrExitStatus mr_command_tune (GOptionContext *context, GStrv *arguments);
 MrExitStatus mr_command_describe (GOptionContext *context, GStrv *arguments);
 
 /* Prints the message and where to find help. */
 MrExitStatus mr_usage_error (const char *format, ...) G_GNUC_PRINTF (1, 2);
 
 /* Parses the options, with --set, and loads the one FILE that is left. Prints why if it returns NULL. */
-MrGraph *mr_command_load (GOptionContext *context, GStrv *arguments);
+MrGraph *mr_command_load (GOptionContext *context, GStrv *arguments, MrElement **kept_document);
+
+/* Runs only the node `id`, which has to be of one of the space-separated `kinds`, and what leads to it.
+ * Writes nothing. Prints why unless it returns MR_EXIT_DONE. */
+MrExitStatus mr_command_measure (MrGraph *graph, const char *id, const char *kinds);
+
+/* Prints why a run failed. */
+MrExitStatus mr_report_failure (const MrGraph *graph, const GError *error);
 
 /* Prints the graph's problems in the order of their lines. */
 void mr_print_problems (const MrGraph *graph, FILE *stream);

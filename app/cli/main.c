@@ -16,8 +16,11 @@ static const Command commands[] = {
     { "check",
       N_("FILE"),
           N_("List a pipeline’s problems, reading only the start of each input"), mr_command_check },
-      { "describe", N_("[KIND]"), N_("List the kinds of node and their settings"), mr_command_describe },
-      };
+      { "tune", N_("FILE"),
+                    N_("Measure a flatten’s repeat counts or an aggregate’s hints, writing no output"),
+                        mr_command_tune },
+        { "describe", N_("[KIND]"), N_("List the kinds of node and their settings"), mr_command_describe },
+        };
 
 static void
 print_help (FILE *stream)

@@ -88,20 +88,6 @@ needs_file (const MrGraph *graph, const char *path)
   return g_str_equal (wanted, own) || names_file (graph, path, g_str_equal (path, "-"));
 }
 
-static MrExitStatus
-report_failure (const MrGraph *graph, const GError *error)
-{
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    {
-      fprintf (stderr, "%s\n", _("Interrupted. No file was replaced."));
-      return MR_EXIT_INTERRUPTED;
-    }
-  mr_print_problems (graph, stderr);
-  if (mr_graph_first_error (graph) == NULL)
-    fprintf (stderr, "%s\n", error->message);
-  return g_error_matches (error, MR_ERROR, MR_ERROR_PIPELINE) ? MR_EXIT_USAGE : MR_EXIT_FAILED;
-}
-
 static gboolean
 save_statistics (const MrGraph *graph, double seconds, MrOutputFile *file, GError **error)
 {
@@ -124,7 +110,7 @@ mr_command_run (GOptionContext *context, GStrv *arguments)
             G_OPTION_ENTRY_NULL,
          };
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
-  g_autoptr (MrGraph) graph = mr_command_load (context, arguments);
+  g_autoptr (MrGraph) graph = mr_command_load (context, arguments, NULL);
   MrRunOptions options;
   if (graph == NULL || read_options (&given, &options) != MR_EXIT_DONE)
     return MR_EXIT_USAGE;
@@ -139,7 +125,7 @@ mr_command_run (GOptionContext *context, GStrv *arguments)
   g_autoptr (GTimer) timer = g_timer_new ();
   if (error != NULL || !mr_run_watched (graph, &options, !given.quiet && isatty (STDERR_FILENO), &error)
       || (statistics != NULL && !save_statistics (graph, g_timer_elapsed (timer, NULL), statistics, &error)))
-    return report_failure (graph, error);
+    return mr_report_failure (graph, error);
 
   mr_print_problems (graph, stderr);
   g_autofree char *report = given.quiet ? NULL : mr_report_text (graph);

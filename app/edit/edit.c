@@ -25,24 +25,6 @@ mr_edit_take_graph (MrEdit *edit)
   return g_steal_pointer (&edit->graph);
 }
 
-static gboolean
-is_node (const MrElement *element)
-{
-  return !mr_element_is (element, "parameter") && !mr_element_is (element, "layout");
-}
-
-MrElement *
-mr_find_node_element (const MrElement *root, const char *id)
-{
-  MR_FOR_EACH_CHILD (element, root, NULL)
-    {
-      const char *own = mr_element_get (element, "id");
-      if (is_node (element) && g_str_equal (own ? own : "", id))
-        return element;
-    }
-  return NULL;
-}
-
 static void
 remember_automatic_places (MrEdit *edit)
 {

@@ -2,6 +2,7 @@
  * Nodes are named by id, outputs by index, and inputs by their index in MrNode.inputs. It knows no widget. */
 #pragma once
 
+#include "pipeline/document.h"
 #include "report/layout.h"
 
 typedef struct MrEdit MrEdit;
@@ -23,9 +24,6 @@ MrGraph *mr_edit_take_graph (MrEdit *edit);
 /* The tree, once splitters have lost the outputs that the edit left unwired, and nodes that had been laid out
  * automatically have been given their places. */
 const MrElement *mr_edit_finish (MrEdit *edit);
-
-/* The element of a node under a <pipeline>, or NULL. */
-MrElement *mr_find_node_element (const MrElement *root, const char *id);
 
 /* Nodes. Each that adds one returns its id, which lasts as long as the edit. Positions are top left corners.
  */

@@ -27,6 +27,7 @@ forget_binding (MrGraph *graph)
     {
       MrNode *node = g_ptr_array_index (graph->nodes, i);
       node->bound = NULL;
+      node->input_stamp = NULL;
       g_ptr_array_set_size (node->figures.notes, 0);
       for (guint j = 0; j < node->outputs->len; j++)
         mr_node_output (node, j)->schema = NULL;
@@ -58,6 +59,12 @@ mr_graph_bind (MrGraph *graph, GCancellable *cancellable)
           MrNode *node = g_ptr_array_index (graph->nodes, i);
           if (can_bind (node))
             node->kind->bind (node);
+        }
+      for (guint i = 0; i < graph->taps->len; i++)
+        {
+          const MrTap *tap = g_ptr_array_index (graph->taps, i);
+          for (guint j = 0; tap->port->schema != NULL && j < tap->port->schema->n_columns; j++)
+            mr_column_use (tap->port->schema->columns[j], tap->use);
         }
       changed = FALSE;
       for (guint i = 0; i < graph->typings->len; i++)

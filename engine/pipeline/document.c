@@ -238,3 +238,21 @@ mr_document_save (const MrElement *document, const char *path, GError **error)
   g_autofree char *text = mr_document_format (document);
   return mr_output_file_replace (path, text, strlen (text), error);
 }
+
+static gboolean
+is_node (const MrElement *element)
+{
+  return !mr_element_is (element, "parameter") && !mr_element_is (element, "layout");
+}
+
+MrElement *
+mr_find_node_element (const MrElement *root, const char *id)
+{
+  MR_FOR_EACH_CHILD (element, root, NULL)
+    {
+      const char *own = mr_element_get (element, "id");
+      if (is_node (element) && g_str_equal (own ? own : "", id))
+        return element;
+    }
+  return NULL;
+}

@@ -21,3 +21,6 @@ gboolean mr_document_save (const MrElement *document, const char *path, GError *
 
 /* The <pipeline> element. */
 MrElement *mr_document_root (const MrElement *document);
+
+/* The element of a node under a <pipeline>, or NULL. */
+MrElement *mr_find_node_element (const MrElement *root, const char *id);

@@ -135,3 +135,12 @@ mr_element_count (const MrElement *parent, const char *name)
     count++;
   return count;
 }
+
+void
+mr_element_set_literal (MrElement *element, const char *name, const char *text)
+{
+  g_autoptr (GString) value = g_string_new (NULL);
+  for (const char *c = text; c != NULL && *c != '\0'; c++)
+    g_string_append_printf (value, "%s%c", *c == '$' && (c[1] == '$' || c[1] == '{') ? "$" : "", *c);
+  mr_element_set (element, name, text != NULL ? value->str : NULL);
+}

@@ -38,6 +38,10 @@ const char *mr_element_get (const MrElement *element, const char *name);
 /* An attribute keeps its place, a new one goes last, and a NULL value removes it. */
 void mr_element_set (MrElement *element, const char *name, const char *value);
 
+/* The same for a node's setting that is to mean just this text, in which dollar signs are doubled where they
+ * must be. */
+void mr_element_set_literal (MrElement *element, const char *name, const char *text);
+
 /* Takes `child` and returns it. An `index` of -1 appends. */
 MrElement *mr_element_insert (MrElement *parent, int index, MrElement *child);
 

@@ -3,6 +3,7 @@
 #include "pipeline/wiring.h"
 
 #define MOST_NODES 10000
+#define START_BYTES (1 << 20)
 #define FARTHEST 10000000
 
 static const MrPart pipeline_part = {
@@ -126,6 +127,7 @@ mr_graph_new (const MrElement *document, const char *path, const MrKind *const *
   graph->arena = mr_arena_new ();
   graph->bind_arena = mr_arena_new ();
   graph->typings = g_ptr_array_new ();
+  graph->taps = g_ptr_array_new ();
   graph->targets = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
   MrElement *root = mr_arena_own (graph->arena, mr_element_copy (mr_document_root (document)),
@@ -162,6 +164,7 @@ mr_graph_free (MrGraph *graph)
   mr_arena_free (graph->arena);
   g_hash_table_unref (graph->targets);
   g_ptr_array_unref (graph->typings);
+  g_ptr_array_unref (graph->taps);
   g_hash_table_unref (graph->nodes_by_id);
   g_ptr_array_unref (graph->problems);
   g_ptr_array_unref (graph->nodes);
@@ -175,7 +178,9 @@ mr_graph_first_error (const MrGraph *graph)
   for (guint i = 0; i < graph->problems->len; i++)
     {
       const MrProblem *problem = g_ptr_array_index (graph->problems, i);
-      if (problem->kind != MR_PROBLEM_WARNING)
+      gboolean in_trial = problem->node != NULL && !problem->node->idle
+                          && (problem->node->invalid || i >= graph->n_structural_problems);
+      if (problem->kind != MR_PROBLEM_WARNING && (!graph->trial || in_trial))
         return problem;
     }
   return NULL;
@@ -193,4 +198,32 @@ mr_problem_format (const MrProblem *problem, const MrGraph *graph)
   if (problem->missing != NULL)
     g_string_append_printf (line, _(" <%s> has no %s."), problem->element->name, problem->missing);
   return g_string_free (line, FALSE);
+}
+
+void
+mr_graph_add_tap (MrGraph *graph, MrTap *tap)
+{
+  g_ptr_array_add (graph->taps, tap);
+}
+
+static void
+wake (MrNode *node)
+{
+  if (!node->idle)
+    return;
+  node->idle = FALSE;
+  for (guint i = 0; i < node->inputs->len; i++)
+    wake (mr_node_input (node, i)->node);
+}
+
+void
+mr_graph_make_trial (MrGraph *graph, MrNode *node, gboolean start_only)
+{
+  graph->trial = TRUE;
+  graph->input_limit = start_only ? START_BYTES : 0;
+  /* The others are still bound, since what they do with a column decides how it is read. */
+  for (guint i = 0; i < graph->nodes->len; i++)
+    ((MrNode *) g_ptr_array_index (graph->nodes, i))->idle = TRUE;
+  wake (node);
+  node->idle = node->kind != NULL && node->kind->writes;
 }

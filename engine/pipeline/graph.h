@@ -29,14 +29,16 @@ typedef struct
 struct MrNode
 {
   MrGraph *graph;
-  const MrKind *kind;  /* NULL for an unknown element, which is kept with its problem */
-  const char *id;      /* "" if missing */
-  MrElement *settings; /* the node's element, with parameters replaced and paths resolved */
-  GPtrArray *inputs;   /* MrPort in connection order; wires that lead nowhere are left out */
-  GPtrArray *outputs;  /* MrPort */
-  gboolean invalid;    /* has an error that needs no input to be seen */
-  gpointer bound;      /* the kind's, from the latest bind */
-  gpointer kept;       /* the kind's, from bind to bind */
+  const MrKind *kind;      /* NULL for an unknown element, which is kept with its problem */
+  const char *id;          /* "" if missing */
+  MrElement *settings;     /* the node's element, with parameters replaced and paths resolved */
+  GPtrArray *inputs;       /* MrPort in connection order; wires that lead nowhere are left out */
+  GPtrArray *outputs;      /* MrPort */
+  gboolean invalid;        /* has an error that needs no input to be seen */
+  gboolean idle;           /* a trial leaves it out */
+  const char *input_stamp; /* a bound reader's: changes whenever its input does */
+  gpointer bound;          /* the kind's, from the latest bind */
+  gpointer kept;           /* the kind's, from bind to bind */
   MrNodeFigures figures;
 };
 
@@ -59,6 +61,15 @@ typedef struct
   const char *missing; /* the element or attribute to add, for those who write the file by hand; or NULL */
 } MrProblem;
 
+/* Watches the rows of an output during a run. Its owner embeds it, and keeps it until the run has ended. */
+typedef struct MrTap MrTap;
+struct MrTap
+{
+  MrPort *port;
+  MrUse use;                               /* of every column */
+  void (*plan) (MrTap *tap, MrPlan *plan); /* called again if the run starts again */
+};
+
 struct MrGraph
 {
   char *path;          /* of the pipeline file, as messages show it */
@@ -66,6 +77,7 @@ struct MrGraph
   GPtrArray *problems; /* MrProblem */
   gboolean may_read_stdin;
   const MrProblem *failure; /* why the run failed, unless it was cancelled */
+  gboolean partial;         /* the run read only the start of some input */
   _Atomic int progress;     /* of a run, in thousandths */
 
   /*< private >*/
@@ -73,8 +85,11 @@ struct MrGraph
   MrArena *arena;      /* lives as long as the graph */
   MrArena *bind_arena; /* lives until the next bind */
   guint n_structural_problems;
-  GPtrArray *typings;  /* of the readers' columns in the latest bind */
-  gboolean running;    /* readers prepare their whole input, not only its start */
+  GPtrArray *typings; /* of the readers' columns in the latest bind */
+  gboolean running;   /* readers prepare their whole input, not only its start */
+  GPtrArray *taps;
+  gboolean trial;
+  guint64 input_limit; /* the bytes to read of each input, or 0 for all */
   GHashTable *targets; /* the writers' real paths */
   GCancellable *cancellable;
 };
@@ -90,12 +105,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (MrGraph, mr_graph_free)
  * on files, so a window calls it on another thread. */
 void mr_graph_bind (MrGraph *graph, GCancellable *cancellable);
 
+void mr_graph_add_tap (MrGraph *graph, MrTap *tap);
+
+/* Makes the graph's run a trial, which runs only the node and what it depends on, and never a writer.
+ * Problems elsewhere do not stop it. With `start_only` it reads about a megabyte of each input. */
+void mr_graph_make_trial (MrGraph *graph, MrNode *node, gboolean start_only);
+
 MrNode *mr_graph_find_node (const MrGraph *graph, const char *id);
 
 /* The output that a word of `from` names, or NULL. */
 MrPort *mr_graph_find_port (const MrGraph *graph, const char *reference);
 
-/* The first problem that is more than a warning, or NULL. */
+/* The first problem that stops a run, or NULL. */
 const MrProblem *mr_graph_first_error (const MrGraph *graph);
 
 /* "file:line: message". */

@@ -12,8 +12,15 @@ const MrSetting mr_node_settings[] = {
       { "from", N_("Inputs"),
                     N_("The outputs that feed this node, in connection order."), MR_SETTING_TEXT,
                         .tab = MR_TAB_EXECUTION },
-        { NULL },
-      };
+        { "report", N_("In the report"),
+                        N_("Whether the HTML report has a section on this node."), MR_SETTING_BOOLEAN,
+                            "true", .tab = MR_TAB_EXECUTION },
+          { "sample-rows",
+            N_("Sample rows"),
+                N_("How many of its rows the report shows. Whoever gets the report can read them."),
+                    MR_SETTING_INTEGER, "0", .most = 1000, .tab = MR_TAB_EXECUTION },
+            { NULL },
+          };
 
 const MrKind *
 mr_kinds_find (const MrKind *const *kinds, const char *name)

@@ -98,7 +98,7 @@ typedef struct
   void (*plan_typing) (MrNode *node, MrPlan *plan);
 } MrKind;
 
-/* id, label and from, which every node has. */
+/* What every node has: id, label, from and its options for the report. */
 extern const MrSetting mr_node_settings[];
 
 const MrKind *mr_kinds_find (const MrKind *const *kinds, const char *name);

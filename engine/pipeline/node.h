@@ -35,6 +35,13 @@ extern const MrSetting mr_column_item_settings[];
 void mr_node_warn_of_parted_keys (MrNode *node, const MrElement *element, const MrKeyPart *parts,
                                   guint n_parts);
 
+/* Whether a reader is to prepare all of its input, and not only the start. */
+static inline gboolean
+mr_node_reads_all (const MrNode *node)
+{
+  return node->graph->running && !node->idle && node->graph->input_limit == 0;
+}
+
 /* For what lives until the next bind. */
 static inline MrArena *
 mr_node_arena (const MrNode *node)

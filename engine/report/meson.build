@@ -1,4 +1,17 @@
-engine_sources += files('describe.c', 'json.c', 'text.c')
+engine_sources += files(
+  'describe.c',
+  'discovery.c',
+  'hints.c',
+  'json.c',
+  'narrowest.c',
+  'profile.c',
+  'question.c',
+  'relations.c',
+  'sample.c',
+  'signature.c',
+  'text.c',
+  'tuning.c',
+)
 
 # Pictures stand apart from the engine, so that a program that only runs pipelines loads no cairo or Pango.
 drawing_dependencies = [dependency('pangocairo', version: '>= 1.50'), engine_dependencies]

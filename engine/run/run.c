@@ -25,8 +25,11 @@ static gboolean
 types_are_confirmed (const MrGraph *graph)
 {
   for (guint i = 0; i < graph->typings->len; i++)
-    if (!((MrTyping *) g_ptr_array_index (graph->typings, i))->complete)
-      return FALSE;
+    {
+      const MrTyping *typing = g_ptr_array_index (graph->typings, i);
+      if (!typing->complete && !typing->patient)
+        return FALSE;
+    }
   return TRUE;
 }
 
@@ -52,7 +55,7 @@ confirm_types (MrGraph *graph, const MrRunOptions *options, GCancellable *cancel
       for (guint i = 0; i < graph->nodes->len; i++)
         {
           MrNode *node = g_ptr_array_index (graph->nodes, i);
-          if (node->bound != NULL && node->kind->plan_typing != NULL)
+          if (node->bound != NULL && !node->idle && node->kind->plan_typing != NULL)
             node->kind->plan_typing (node, plan);
         }
       if (!mr_schedule (plan, &graph->progress, cancellable, failed, error))
@@ -84,11 +87,16 @@ attempt (MrGraph *graph, const MrRunOptions *options, GCancellable *cancellable,
   for (guint i = 0; i < graph->nodes->len; i++)
     {
       MrNode *node = g_ptr_array_index (graph->nodes, i);
-      if (!node->kind->plan (node, plan, error))
+      if (!node->idle && !node->kind->plan (node, plan, error))
         {
           *failed = node;
           return FALSE;
         }
+    }
+  for (guint i = 0; i < graph->taps->len; i++)
+    {
+      MrTap *tap = g_ptr_array_index (graph->taps, i);
+      tap->plan (tap, plan);
     }
   return mr_schedule (plan, &graph->progress, cancellable, failed, error)
          && mr_output_files_commit (plan->output_files, cancellable, error);

@@ -44,18 +44,19 @@ mr_load_statistics_add (MrLoadStatistics *statistics, const guint64 *values, gui
     }
 }
 
-guint64
-mr_load_statistics_rows_for (const MrLoadStatistics *statistics, const guint *counts)
+MrLoadStatistics *
+mr_load_statistics_copy (const MrLoadStatistics *statistics)
 {
-  guint64 total = 0;
-  for (guint i = 0; i < statistics->keys->len; i++)
+  MrLoadStatistics *copy = g_memdup2 (statistics, sizeof *statistics);
+  copy->fields = g_memdup2 (statistics->fields, statistics->n_fields * sizeof *statistics->fields);
+  for (guint i = 0; i < copy->n_fields; i++)
     {
-      const guint64 *values =
-          &g_array_index (statistics->combinations, guint64, (gsize) i * statistics->n_fields);
-      total += mr_rows_of_key (values, counts, statistics->n_fields)
-               * g_array_index (statistics->keys, guint64, i);
+      copy->fields[i].name = g_strdup (copy->fields[i].name);
+      g_array_ref (copy->fields[i].histogram);
     }
-  return total;
+  g_array_ref (copy->combinations);
+  g_array_ref (copy->keys);
+  return copy;
 }
 
 guint

@@ -3,10 +3,13 @@
 
 #include <glib.h>
 
+#define MR_MOST_REPEATS 1000
+
 typedef struct
 {
   char *name;
-  guint count;       /* the repeat count of the run */
+  guint count; /* the repeat count of the run */
+  guint n_columns;
   GArray *histogram; /* guint64: the number of keys with 0, 1, … values; empty if there are no keys */
 } MrFieldStatistics;
 
@@ -16,6 +19,10 @@ typedef struct
   guint64 unique_keys;
   guint64 rows_out;
   guint64 varying_rows; /* whose other columns differed from their key's first row, and were passed over */
+  guint n_fixed_columns;
+  guint64 fixed_bytes; /* of those, counted once for each key */
+  guint64 value_bytes;
+  gboolean equal_counts; /* the fields have to keep one count */
   MrFieldStatistics *fields;
   guint n_fields;
 
@@ -24,8 +31,11 @@ typedef struct
   GArray *keys;         /* guint64 */
 } MrLoadStatistics;
 
-/* The caller sets each field's name and count. */
+/* The caller sets each field's name, count and columns. */
 MrLoadStatistics *mr_load_statistics_new (guint n_fields);
+
+/* It shares the arrays, so nothing more may be added to either. */
+MrLoadStatistics *mr_load_statistics_copy (const MrLoadStatistics *statistics);
 void mr_load_statistics_free (MrLoadStatistics *statistics);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MrLoadStatistics, mr_load_statistics_free)
 
@@ -42,9 +52,6 @@ mr_rows_of_key (const guint64 *values, const guint *counts, guint n_fields)
       rows = (values[i] + counts[i] - 1) / counts[i];
   return rows;
 }
-
-/* Exactly the rows that a run with these repeat counts, one for each field, would give. */
-guint64 mr_load_statistics_rows_for (const MrLoadStatistics *statistics, const guint *counts);
 
 /* `part` as a percentage of `whole` in hundredths, with halves rounded up. */
 guint mr_percentage_hundredths (guint64 part, guint64 whole);

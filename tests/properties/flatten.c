@@ -1,5 +1,6 @@
 /* Flatten loses no value: under any options it gives what a plain model gives, and so do its statistics. */
 #include "properties/property.h"
+#include "report/tuning.h"
 
 /* The fields are the column `phone`, and the group of `street` and `zip`. A value is its cells as CSV. */
 #define N_FIELDS 2
@@ -151,7 +152,7 @@ expect_statistics (GRand *random, const MrLoadStatistics *load, const GPtrArray 
     }
   g_assert_cmpuint (load->unique_keys, ==, keys->len);
   g_assert_cmpuint (load->rows_out, ==, model_rows (keys, counts));
-  g_assert_cmpuint (mr_load_statistics_rows_for (load, other_counts), ==, model_rows (keys, other_counts));
+  g_assert_cmpuint (mr_forecast (load, other_counts).rows_out, ==, model_rows (keys, other_counts));
 }
 
 static void

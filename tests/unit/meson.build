@@ -9,6 +9,8 @@ unit_tests = [
   'output-file',
   'reader-preview',
   'scheduler',
+  'trials',
+  'tuning',
 ]
 
 foreach name : unit_tests

@@ -59,7 +59,7 @@ static const MrPart repeat_part = {
                   { "count",
                     N_("Repeat count"),
                         N_("How many values fit in one row."), MR_SETTING_INTEGER, .required = TRUE,
-                            .least = 1, .most = 1000 },
+                            .least = 1, .most = MR_MOST_REPEATS },
                     { NULL },
                   },
                   (const MrPart *const[]){ &field_part, NULL },

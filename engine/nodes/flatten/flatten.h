@@ -64,6 +64,7 @@ typedef struct
   MrBatch *batch;
   guint64 *n_values; /* for each key, of each field */
   guint64 varying_rows;
+  guint64 fixed_bytes, value_bytes;
 } MrFlatRows;
 
 gboolean mr_flatten_lay_out (const MrFlatten *flatten, const MrClosedKeys *keys, MrFlatRows *flat,

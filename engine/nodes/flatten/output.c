@@ -8,7 +8,7 @@ typedef struct
   guint keys_slot, slot;
   MrKeyTable *combinations;
   MrPageArray keys; /* of each combination */
-  guint64 varying_rows;
+  guint64 varying_rows, fixed_bytes, value_bytes;
 } Output;
 
 typedef struct
@@ -58,6 +58,8 @@ count_keys (gpointer data, MrPiece *piece, GError **error)
   for (guint i = 0; i < work->n_keys; i++)
     ((guint64 *) output->keys.data)[work->ids[i]]++;
   output->varying_rows += work->flat.varying_rows;
+  output->fixed_bytes += work->flat.fixed_bytes;
+  output->value_bytes += work->flat.value_bytes;
   return TRUE;
 }
 
@@ -71,10 +73,15 @@ publish_statistics (gpointer data, GError **error)
   statistics->rows_in = figures->rows_in;
   statistics->rows_out = figures->rows_out;
   statistics->varying_rows = output->varying_rows;
+  statistics->n_fixed_columns = flatten->n_fixed;
+  statistics->fixed_bytes = output->fixed_bytes;
+  statistics->value_bytes = output->value_bytes;
+  statistics->equal_counts = flatten->keep_blanks;
   for (guint i = 0; i < flatten->n_fields; i++)
     {
       statistics->fields[i].name = g_strdup (flatten->fields[i].name);
       statistics->fields[i].count = flatten->counts[i];
+      statistics->fields[i].n_columns = flatten->fields[i].n_columns;
     }
   g_autofree guint64 *n_values = g_new (guint64, flatten->n_fields);
   for (guint32 id = 0; id < mr_key_table_size (output->combinations); id++)

@@ -186,6 +186,7 @@ fill_slots (const Unpacked *unpacked, guint number, const guint *chosen, const g
   const MrFlatten *flatten = unpacked->flatten;
   const MrRepeatField *field = &flatten->fields[number];
   const guint count = flatten->counts[number], n_columns = field->n_columns;
+  guint64 bytes = 0;
   MrCell **slots = flat->batch->columns + field->output, **values = unpacked->values.columns + field->first;
   for (guint i = 0; i < count * n_columns; i++)
     if (slots[i] != NULL)
@@ -196,11 +197,15 @@ fill_slots (const Unpacked *unpacked, guint number, const guint *chosen, const g
          left > 0; left--, chosen++)
       {
         for (guint i = 0; i < n_columns; i++)
-          if (slots[slot * n_columns + i] != NULL)
-            slots[slot * n_columns + i][row] = values[i][*chosen];
+          {
+            bytes += values[i][*chosen].length;
+            if (slots[slot * n_columns + i] != NULL)
+              slots[slot * n_columns + i][row] = values[i][*chosen];
+          }
         row += slot + 1 == count;
         slot = slot + 1 == count ? 0 : slot + 1;
       }
+  flat->value_bytes += bytes;
 }
 
 static void
@@ -249,6 +254,9 @@ mr_flatten_lay_out (const MrFlatten *flatten, const MrClosedKeys *keys, MrFlatRo
                                                     flatten->counts, flatten->n_fields);
   flat->batch = mr_batch_new (mr_node_output (flatten->node, 0)->schema, first_rows[keys->count], arena);
   fill_heads (&unpacked, first_rows, flat->batch);
+  for (gsize key = 0; key < keys->count; key++)
+    for (guint i = 0; i < flatten->n_fixed; i++)
+      flat->fixed_bytes += unpacked.heads[key * unpacked.n_heads + i].length;
   for (guint i = 0; i < flatten->n_fields; i++)
     fill_slots (&unpacked, i, chosen[i], first_rows, flat);
   return TRUE;

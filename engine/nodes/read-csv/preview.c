@@ -83,10 +83,9 @@ ensure_declaration (MrElement *element, const char *name)
       if (g_strcmp0 (mr_element_get (column, "name"), name) == 0)
         return column;
     }
-  g_autoptr (GString) setting = g_string_new (name);
-  g_string_replace (setting, "$", "$$", 0);
+
   MrElement *column = mr_element_insert (element, -1, mr_element_new ("column"));
-  mr_element_set (column, "name", setting->str);
+  mr_element_set_literal (column, "name", name);
   return column;
 }
 

@@ -148,6 +148,20 @@ note_guesses (MrNode *node, const MrCsvSource *source)
 }
 
 static void
+stamp_input (MrNode *node, const MrCsvSource *source)
+{
+  GString *stamp = g_string_new (NULL);
+  for (guint i = 0; i < source->n_files; i++)
+    {
+      const struct stat *status = &source->files[i].input.status;
+      g_string_append_printf (stamp, "%s %lld %lld.%ld\n", source->files[i].input.path,
+                              (long long) status->st_size, (long long) status->st_mtim.tv_sec,
+                              status->st_mtim.tv_nsec);
+    }
+  node->input_stamp = mr_arena_own (mr_node_arena (node), g_string_free (stamp, FALSE), g_free);
+}
+
+static void
 note_reading (MrNode *node, const MrTyping *typing)
 {
   static const char *const notes[] = {
@@ -207,9 +221,16 @@ static void
 bind_node (MrNode *node)
 {
   /* A look at a stream would use it up. */
-  if (node->kept == NULL && !node->graph->running && !node->graph->may_read_stdin
+  gboolean in_earnest = node->graph->running && !node->graph->trial;
+  if (node->kept == NULL && !in_earnest && !node->graph->may_read_stdin
       && mr_input_is_stream (mr_settings_text (node->settings, "path")))
-    return;
+    {
+      if (node->graph->running)
+        mr_graph_add_problem (
+            node->graph, node, MR_PROBLEM_INPUT, node->settings, "path",
+            _("A pipe can be read only once, so its rows cannot be shown ahead of a run."));
+      return;
+    }
   MrCsvSource *source = node->kept = node->kept != NULL ? node->kept : mr_csv_source_new (node);
   if (source->error != NULL)
     {
@@ -221,6 +242,7 @@ bind_node (MrNode *node)
   if (source->bad_row != NULL && (!node->graph->running || source->bad_row->code == MR_ERROR_INPUT))
     mr_node_report (node, node->settings, "bad-rows", g_error_copy (source->bad_row));
   note_guesses (node, source);
+  stamp_input (node, source);
   bind_columns (node, source);
   if (source->rejects)
     mr_node_output (node, 1)->schema = rejects_schema (mr_node_arena (node));

@@ -20,20 +20,36 @@ typedef struct
   guint64 from, stop;
 } Range;
 
+/* Rows that start before this are read. */
+static guint64
+stop_of (const MrCsvSource *source, const MrCsvLayout *layout)
+{
+  guint64 limit = source->node->graph->input_limit;
+  return limit > 0 ? MIN (layout->csv.end, layout->start + limit) : layout->csv.end;
+}
+
 static guint64
 start_reading (gpointer data, gsize piece_bytes)
 {
   Reading *reading = data;
-  guint64 n_pieces = 0;
+  MrGraph *graph = reading->source->node->graph;
+  guint64 n_pieces = 0, bytes = 0;
+  gboolean cut = FALSE;
   reading->piece_bytes = piece_bytes;
   for (guint i = 0; i < reading->source->n_files; i++)
     {
       const MrCsvLayout *layout = &reading->source->files[i].layout;
       reading->first_pieces[i] = n_pieces;
-      n_pieces += layout->csv.end > layout->start
-                      ? (layout->csv.end - layout->start + piece_bytes - 1) / piece_bytes
-                      : 1;
+      guint64 stop = stop_of (reading->source, layout);
+      /* A later file's rows must not follow a gap. */
+      if (cut)
+        continue;
+      n_pieces += stop > layout->start ? (stop - layout->start + piece_bytes - 1) / piece_bytes : 1;
+      bytes += stop - MIN (layout->start, stop);
+      cut = stop < layout->csv.end
+            || (graph->input_limit > 0 && bytes >= graph->input_limit && i + 1 < reading->source->n_files);
     }
+  graph->partial |= cut;
   if (reading->shown == NULL)
     mr_survey_begin (reading->source);
   return n_pieces;
@@ -53,7 +69,7 @@ read_ahead (gpointer data, MrPiece *piece, GError **error)
   Range *range = piece->slots[reading->slot] = mr_arena_array (piece->arena, Range, 1);
   *range = (Range){ { reading->source, file, .survey = reading->shown == NULL },
                     from,
-                    MIN (from + reading->piece_bytes, file->layout.csv.end) };
+                    MIN (from + reading->piece_bytes, stop_of (reading->source, &file->layout)) };
   MrCsvText *text = &range->rows.text;
   /* A failure at a file's start is met again in order, where the line is known. */
   if (from == file->layout.start

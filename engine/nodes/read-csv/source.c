@@ -37,8 +37,8 @@ open_files (MrCsvSource *source, MrArena *arena, GError **error)
       mr_input_paths (mr_settings_text (source->node->settings, "path"), graph->targets, error);
   if (paths == NULL)
     return FALSE;
-  MrInputOptions options = { source->settings.encoding, !graph->running, mr_spool_new (arena),
-                             graph->cancellable };
+  MrInputOptions options = { source->settings.encoding, !mr_node_reads_all (source->node),
+                             mr_spool_new (arena), graph->cancellable };
   source->n_files = paths->len;
   source->files = mr_arena_array0 (arena, MrSourceFile, paths->len);
   for (guint i = 0; i < paths->len; i++)
@@ -118,7 +118,7 @@ create_typings (MrCsvSource *source, GPtrArray *names, MrArena *arena)
       .numbers.decimal_mark = (char) mr_settings_character (source->node->settings, "decimal-mark", 0),
       .semicolons = semicolons > 0,
       .mixed_separators = semicolons > 0 && semicolons < source->n_files,
-      .patient = !source->node->graph->running,
+      .patient = !source->node->graph->running || source->node->idle,
       /* An unnamed column is left out while it is empty, so it has to be watched. */
       .use = source->unnamed[i] ? MR_USE_TYPE : 0,
     };

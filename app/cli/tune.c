@@ -1,0 +1,87 @@
+#include "command.h"
+#include "pipeline/document.h"
+#include "report/hints.h"
+#include "report/tuning.h"
+
+static void
+tune_flatten (const MrLoadStatistics *statistics, double coverage, MrElement *element)
+{
+  g_autofree guint *old = g_new (guint, statistics->n_fields);
+  g_autofree guint *counts = g_new (guint, statistics->n_fields);
+  for (guint i = 0; i < statistics->n_fields; i++)
+    {
+      old[i] = statistics->fields[i].count;
+      counts[i] = mr_cover_field (statistics, i, coverage);
+      printf ("%s=%u\n", statistics->fields[i].name, counts[i]);
+    }
+  printf ("rows out: %" G_GUINT64_FORMAT "\n", mr_forecast (statistics, counts).rows_out);
+  mr_flatten_set_counts (element, old, counts, statistics->n_fields);
+}
+
+static void
+tune_aggregate (const MrNode *node, MrElement *element)
+{
+  for (guint i = 0; i < node->outputs->len; i++)
+    {
+      const MrOutputFigures *figures = &mr_node_output (node, i)->figures;
+      printf ("%s.keys=%" G_GUINT64_FORMAT "\n", figures->stores[0].name,
+              MAX (figures->stores[0].table.keys, 1));
+      for (guint j = 1; j < figures->n_stores; j++)
+        printf ("%s.%s.count-distinct-keys=%" G_GUINT64_FORMAT "\n", figures->stores[0].name,
+                figures->stores[j].name, MAX (figures->stores[j].table.keys, 1));
+    }
+  mr_aggregate_use_measured (node, element);
+}
+
+/* The file may have been edited during a long run, and is then left alone. */
+static gboolean
+save (const MrElement *document, const char *path, const char *text_before, GError **error)
+{
+  g_autoptr (MrElement) now = mr_document_load (path, error);
+  g_autofree char *text_now = now != NULL ? mr_document_format (now) : NULL;
+  if (now == NULL)
+    return FALSE;
+  return g_str_equal (text_now, text_before)
+             ? mr_document_save (document, path, error)
+             : mr_fail (error, MR_ERROR_OUTPUT, _("%s changed during the run, so nothing was saved."), path);
+}
+
+MrExitStatus
+mr_command_tune (GOptionContext *context, GStrv *arguments)
+{
+  g_autofree char *id = NULL;
+  g_autofree char *percentage = NULL;
+  gboolean write = FALSE;
+  const GOptionEntry entries[] = {
+    { "node", 0, 0, G_OPTION_ARG_FILENAME, &id, N_("The flatten or aggregate to tune"), N_("ID") },
+      { "coverage", 0, 0, G_OPTION_ARG_FILENAME, &percentage,
+        N_("The percentage of keys that each count is to hold; 99 by default"), N_("PERCENT") },
+        { "write", 0, 0, G_OPTION_ARG_NONE, &write, N_("Save the results in the pipeline file"), NULL },
+          G_OPTION_ENTRY_NULL,
+       };
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  g_autoptr (MrElement) document = NULL;
+  g_autoptr (MrGraph) graph = mr_command_load (context, arguments, &document);
+  g_autoptr (GError) error = NULL;
+  if (graph == NULL)
+    return MR_EXIT_USAGE;
+  if (percentage != NULL
+      && !mr_setting_validate (&(MrSetting){ "--coverage", .kind = MR_SETTING_NUMBER, .most = 100 },
+                               percentage, &error))
+    return mr_usage_error ("%s", error->message);
+  MrExitStatus status = mr_command_measure (graph, id, "flatten aggregate");
+  if (status != MR_EXIT_DONE)
+    return status;
+
+  const MrNode *node = mr_graph_find_node (graph, id);
+  MrElement *element = mr_find_node_element (mr_document_root (document), id);
+  g_autofree char *text_before = mr_document_format (document);
+  if (node->figures.load != NULL)
+    tune_flatten (node->figures.load, percentage != NULL ? g_ascii_strtod (percentage, NULL) : 99, element);
+  else
+    tune_aggregate (node, element);
+  if (!write || save (document, (*arguments)[1], text_before, &error))
+    return MR_EXIT_DONE;
+  fprintf (stderr, "%s\n", error->message);
+  return MR_EXIT_FAILED;
+}
