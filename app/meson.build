@@ -43,7 +43,10 @@ editor_sources = files(
 
 subdir('canvas')
 subdir('edit')
+subdir('preview')
 subdir('properties')
+subdir('report')
+subdir('tuning')
 
 editor = static_library('millrace-editor',
   editor_sources,

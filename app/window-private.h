@@ -115,3 +115,7 @@ void mr_window_show_job (MrWindow *self);
 
 /* Stops it if need be. */
 void mr_window_forget_job (MrWindow *self);
+
+/* report/ */
+
+void mr_window_class_add_report (GtkWidgetClass *class);
