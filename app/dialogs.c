@@ -119,6 +119,15 @@ mr_dialogs_choose_picture (GtkWindow *parent, const char *path, MrFileChosen cho
 }
 
 void
+mr_dialogs_choose_report (GtkWindow *parent, const char *path, MrFileChosen chosen)
+{
+  GtkFileChooser *chooser = chooser_new (parent, _("Export Report"), TRUE, path);
+
+  add_filter (chooser, _("Web Pages"), "html htm");
+  show_chooser (chooser, chosen, parent);
+}
+
+void
 mr_dialogs_choose_data_file (GtkWindow *parent, gboolean for_saving, const char *path, MrFileChosen chosen,
                              gpointer object)
 {

@@ -10,6 +10,7 @@ typedef void (*MrFileChosen) (GFile *file, gpointer object);
 void mr_dialogs_choose_pipeline (GtkWindow *parent, MrFileChosen chosen);
 void mr_dialogs_choose_destination (GtkWindow *parent, const char *path, MrFileChosen chosen);
 void mr_dialogs_choose_picture (GtkWindow *parent, const char *path, MrFileChosen chosen);
+void mr_dialogs_choose_report (GtkWindow *parent, const char *path, MrFileChosen chosen);
 
 /* `path` may be NULL. `object` is a GObject, which is weakly held. */
 void mr_dialogs_choose_data_file (GtkWindow *parent, gboolean for_saving, const char *path,

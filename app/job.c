@@ -8,10 +8,12 @@ struct _MrJob
 {
   GObject parent_instance;
   MrGraph *graph;
+  MrReportSamples *samples;
   GCancellable *cancellable;
   MrJobState state;
 
   gint64 started, ended;
+  GDateTime *end_time;
   guint ticker;
 };
 
@@ -26,6 +28,8 @@ mr_job_finalize (GObject *object)
   MrJob *self = MR_JOB (object);
 
   mr_graph_free (self->graph);
+  mr_report_samples_free (self->samples);
+  g_clear_pointer (&self->end_time, g_date_time_unref);
   g_object_unref (self->cancellable);
 
   G_OBJECT_CLASS (mr_job_parent_class)->finalize (object);
@@ -65,6 +69,7 @@ finish (GObject *source, GAsyncResult *result, gpointer application)
   g_autoptr (GError) error = NULL;
 
   self->ended = g_get_monotonic_time ();
+  self->end_time = g_date_time_new_now_local ();
   g_clear_handle_id (&self->ticker, g_source_remove);
   if (g_task_propagate_boolean (G_TASK (result), &error))
     self->state = MR_JOB_SUCCEEDED;
@@ -92,6 +97,7 @@ mr_job_start (MrGraph *graph, GApplication *application)
   g_autoptr (GTask) task = g_task_new (self, NULL, finish, application);
 
   self->graph = graph;
+  self->samples = mr_report_samples_attach (graph);
   self->started = g_get_monotonic_time ();
   self->ticker = g_timeout_add (PROGRESS_MILLISECONDS, tick, self);
   g_application_hold (application);
@@ -129,4 +135,10 @@ const MrProblem *
 mr_job_get_failure (MrJob *self)
 {
   return self->state == MR_JOB_FAILED ? self->graph->failure : NULL;
+}
+
+MrReport
+mr_job_get_report (MrJob *self, const char *name, const MrElement *document)
+{
+  return (MrReport){ name, self->graph, document, self->samples, self->end_time, mr_job_get_seconds (self) };
 }

@@ -2,7 +2,7 @@
  * application lives until it has ended, so that no unfinished output is left behind. */
 #pragma once
 
-#include "pipeline/graph.h"
+#include "report/html/page.h"
 
 #define MR_TYPE_JOB (mr_job_get_type ())
 G_DECLARE_FINAL_TYPE (MrJob, mr_job, MR, JOB, GObject)
@@ -27,3 +27,6 @@ const MrGraph *mr_job_get_graph (MrJob *self);
 
 /* Why it failed, or NULL if it has not. Its node is NULL where none is to blame. */
 const MrProblem *mr_job_get_failure (MrJob *self);
+
+/* For a job that has succeeded. The result borrows from the job and the arguments. */
+MrReport mr_job_get_report (MrJob *self, const char *name, const MrElement *document);

@@ -24,3 +24,4 @@ engine_dep = declare_dependency(
   include_directories: engine_includes,
   dependencies: engine_dependencies,
 )
+subdir('report/html')

@@ -2,39 +2,23 @@
  * written on another. */
 #include "canvas/canvas-private.h"
 #include "io/output-file.h"
-
-#include <cairo-pdf.h>
-#include <cairo-svg.h>
-#include <math.h>
+#include "report/html/picture.h"
 
 #define MARGIN 32.0
 #define ICON_SCALE 4.0
-#define PNG_SCALE 2.0
-#define MOST_PNG_SIDE 30000.0
-#define MOST_PNG_PIXELS 64e6
 
 typedef struct
 {
   char *path;
-  MrBox bounds;
-  GByteArray *bytes;
-  cairo_surface_t *surface; /* only records until it is finished; NULL for an unknown format */
-} Picture;
+  MrPicture *picture;
+} Export;
 
 static void
-picture_free (Picture *picture)
+export_free (Export *export)
 {
-  cairo_surface_destroy (picture->surface);
-  g_byte_array_unref (picture->bytes);
-  g_free (picture->path);
-  g_free (picture);
-}
-
-static cairo_status_t
-append_bytes (void *bytes, const unsigned char *data, unsigned int length)
-{
-  g_byte_array_append (bytes, data, length);
-  return CAIRO_STATUS_SUCCESS;
+  mr_picture_free (export->picture);
+  g_free (export->path);
+  g_free (export);
 }
 
 static MrBox
@@ -59,91 +43,38 @@ measure (const MrScene *scene)
   return mr_box_grow (&bounds, MARGIN);
 }
 
-static cairo_surface_t *
-create_surface (const Picture *picture)
-{
-  g_autofree char *name = g_ascii_strdown (picture->path, -1);
-  cairo_rectangle_t page = { 0, 0, picture->bounds.width, picture->bounds.height };
-
-  if (g_str_has_suffix (name, ".svg"))
-    return cairo_svg_surface_create_for_stream (append_bytes, picture->bytes, page.width, page.height);
-  if (g_str_has_suffix (name, ".pdf"))
-    return cairo_pdf_surface_create_for_stream (append_bytes, picture->bytes, page.width, page.height);
-  return g_str_has_suffix (name, ".png") ? cairo_recording_surface_create (CAIRO_CONTENT_COLOR_ALPHA, &page)
-                                         : NULL;
-}
-
 /* In the light style, and without the selection, the problems or the figures. */
-static Picture *
-record (MrCanvas *self, const char *path)
+static MrPicture *
+record (MrCanvas *self, const char *path, GError **error)
 {
   g_autoptr (MrScene) scene =
       mr_scene_new (mr_pipeline_get_graph (self->pipeline), mr_pipeline_get_document (self->pipeline));
-  Picture *picture = g_new (Picture, 1);
+  MrBox bounds = measure (scene);
+  MrPicture *picture = mr_picture_new (path, bounds.width, bounds.height, error);
 
-  *picture = (Picture){ g_strdup (path), measure (scene), g_byte_array_new () };
-  picture->surface = create_surface (picture);
-  if (!picture->surface)
-    return picture;
+  if (!picture)
+    return NULL;
   MR_FOR_EACH_NODE (node, scene)
     node->spare_input = node->spare_output = FALSE;
 
-  cairo_t *cr = cairo_create (picture->surface);
+  cairo_t *cr = mr_picture_get_cairo (picture);
   cairo_set_source_rgb (cr, 1, 1, 1);
   cairo_paint (cr);
-  cairo_translate (cr, -picture->bounds.x, -picture->bounds.y);
-  mr_paint_scene (&(MrPainter){ cr, self->text_context, mr_theme_get (FALSE), picture->bounds, ICON_SCALE },
-                  scene);
-  cairo_destroy (cr);
+  cairo_translate (cr, -bounds.x, -bounds.y);
+  mr_paint_scene (&(MrPainter){ cr, self->text_context, mr_theme_get (FALSE), bounds, ICON_SCALE }, scene);
   return picture;
-}
-
-static cairo_status_t
-render_png (const Picture *picture)
-{
-  double width = picture->bounds.width;
-  double height = picture->bounds.height;
-  double scale =
-      fmin (PNG_SCALE, fmin (MOST_PNG_SIDE / fmax (width, height), sqrt (MOST_PNG_PIXELS / width / height)));
-  cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_RGB24, MAX ((int) (width * scale), 1),
-                                                       MAX ((int) (height * scale), 1));
-  cairo_t *cr = cairo_create (image);
-
-  cairo_scale (cr, scale, scale);
-  cairo_set_source_surface (cr, picture->surface, 0, 0);
-  cairo_paint (cr);
-  cairo_destroy (cr);
-
-  cairo_status_t status = cairo_surface_write_to_png_stream (image, append_bytes, picture->bytes);
-  cairo_surface_destroy (image);
-  return status;
-}
-
-static gboolean
-render (const Picture *picture, GError **error)
-{
-  cairo_status_t status = CAIRO_STATUS_SUCCESS;
-
-  if (!picture->surface)
-    return mr_fail (error, MR_ERROR_OUTPUT, _("The name of a picture must end in .png, .svg or .pdf."));
-  if (cairo_surface_get_type (picture->surface) == CAIRO_SURFACE_TYPE_RECORDING)
-    status = render_png (picture);
-  cairo_surface_finish (picture->surface);
-  status = status ? status : cairo_surface_status (picture->surface);
-  return !status
-         || mr_fail (error, MR_ERROR_OUTPUT,
-                     _("The picture could not be drawn: %s"), cairo_status_to_string (status));
 }
 
 static void
 write_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
-  const Picture *picture = data;
-  const GByteArray *bytes = picture->bytes;
+  const Export *export = data;
   GError *error = NULL;
+  g_autoptr (GBytes) bytes = mr_picture_render (export->picture, &error);
 
-  if (render (picture, &error) && !g_cancellable_set_error_if_cancelled (cancellable, &error)
-      && mr_output_file_replace (picture->path, bytes->data, bytes->len, &error))
+  if (bytes && !g_cancellable_set_error_if_cancelled (cancellable, &error)
+      && mr_output_file_replace (export->path, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes),
+                                 &error))
     g_task_return_boolean (task, TRUE);
   else
     g_task_return_error (task, error);
@@ -170,7 +101,17 @@ mr_canvas_export_async (MrCanvas *self, const char *path, GCancellable *cancella
   /* The thread has a task of its own, so that it never holds the last reference to a widget. */
   g_autoptr (GTask) writing =
       g_task_new (NULL, cancellable, hand_on, g_task_new (self, cancellable, callback, data));
-  g_task_set_task_data (writing, record (self, path), (GDestroyNotify) picture_free);
+  GError *error = NULL;
+  MrPicture *picture = record (self, path, &error);
+  if (!picture)
+    {
+      g_task_return_error (writing, error);
+      return;
+    }
+
+  Export *export = g_new (Export, 1);
+  *export = (Export){ g_strdup (path), picture };
+  g_task_set_task_data (writing, export, (GDestroyNotify) export_free);
   g_task_run_in_thread (writing, write_in_thread);
 }
 

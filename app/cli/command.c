@@ -2,6 +2,7 @@
 
 #include "nodes/kinds.h"
 #include "pipeline/document.h"
+#include "report/html/destination.h"
 #include "watch.h"
 #include <unistd.h>
 
@@ -75,6 +76,21 @@ mr_report_failure (const MrGraph *graph, const GError *error)
   if (mr_graph_first_error (graph) == NULL)
     fprintf (stderr, "%s\n", error->message);
   return g_error_matches (error, MR_ERROR, MR_ERROR_PIPELINE) ? MR_EXIT_USAGE : MR_EXIT_FAILED;
+}
+
+MrExitStatus
+mr_command_open_output (const MrGraph *graph, const char *option, const char *path, MrOutputFile **file)
+{
+  g_autoptr (GError) error = NULL;
+  if (path == NULL)
+    return MR_EXIT_DONE;
+  if (mr_graph_needs_file (graph, path))
+    return mr_usage_error (_("%s names “%s”, which is the pipeline or one of its files."), option, path);
+  *file = mr_output_file_new (path, &error);
+  if (*file != NULL)
+    return MR_EXIT_DONE;
+  fprintf (stderr, "%s\n", error->message);
+  return MR_EXIT_FAILED;
 }
 
 MrExitStatus

@@ -1,6 +1,7 @@
 /* The commands of millrace-cli, and what they share. */
 #pragma once
 
+#include "io/output-file.h"
 #include "pipeline/graph.h"
 #include <stdio.h>
 
@@ -16,6 +17,7 @@ typedef enum
 MrExitStatus mr_command_run (GOptionContext *context, GStrv *arguments);
 MrExitStatus mr_command_check (GOptionContext *context, GStrv *arguments);
 MrExitStatus mr_command_tune (GOptionContext *context, GStrv *arguments);
+MrExitStatus mr_command_chart (GOptionContext *context, GStrv *arguments);
 MrExitStatus mr_command_describe (GOptionContext *context, GStrv *arguments);
 
 /* Prints the message and where to find help. */
@@ -23,6 +25,11 @@ MrExitStatus mr_usage_error (const char *format, ...) G_GNUC_PRINTF (1, 2);
 
 /* Parses the options, with --set, and loads the one FILE that is left. Prints why if it returns NULL. */
 MrGraph *mr_command_load (GOptionContext *context, GStrv *arguments, MrElement **kept_document);
+
+/* Opens the file that `option` names, if `path` is not NULL. Call it before the run, so that a wrong path
+ * fails before any output is replaced. Prints why unless it returns MR_EXIT_DONE. */
+MrExitStatus mr_command_open_output (const MrGraph *graph, const char *option, const char *path,
+                                     MrOutputFile **file);
 
 /* Runs only the node `id`, which has to be of one of the space-separated `kinds`, and what leads to it.
  * Writes nothing. Prints why unless it returns MR_EXIT_DONE. */

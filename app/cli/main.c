@@ -19,8 +19,10 @@ static const Command commands[] = {
       { "tune", N_("FILE"),
                     N_("Measure a flatten’s repeat counts or an aggregate’s hints, writing no output"),
                         mr_command_tune },
-        { "describe", N_("[KIND]"), N_("List the kinds of node and their settings"), mr_command_describe },
-        };
+        { "chart", N_("FILE"), N_("Draw the histogram of a flatten’s repeating field"), mr_command_chart },
+          { "describe", N_("[KIND]"),
+                            N_("List the kinds of node and their settings"), mr_command_describe },
+          };
 
 static void
 print_help (FILE *stream)

@@ -1,4 +1,5 @@
 millrace_cli = executable('millrace-cli',
+  'chart.c',
   'check.c',
   'command.c',
   'describe.c',
@@ -6,6 +7,8 @@ millrace_cli = executable('millrace-cli',
   'run.c',
   'tune.c',
   'watch.c',
-  dependencies: engine_dep,
+  # For the nodes' icons, which reports show.
+  gnome.compile_resources('cli-resources', '../millrace.gresource.xml', source_dir: '..', c_name: 'mr'),
+  dependencies: html_dep,
   install: true,
 )

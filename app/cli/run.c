@@ -1,5 +1,6 @@
 #include "command.h"
-#include "io/output-file.h"
+#include "report/html/destination.h"
+#include "report/html/page.h"
 #include "report/json.h"
 #include "report/text.h"
 #include "watch.h"
@@ -10,7 +11,7 @@
 
 typedef struct
 {
-  char *threads, *memory_limit, *statistics;
+  char *threads, *memory_limit, *statistics, *report;
   gboolean quiet;
 } Arguments;
 
@@ -20,6 +21,7 @@ clear_arguments (Arguments *given)
   g_free (given->threads);
   g_free (given->memory_limit);
   g_free (given->statistics);
+  g_free (given->report);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Arguments, clear_arguments)
 
@@ -54,38 +56,29 @@ read_options (const Arguments *given, MrRunOptions *options)
   if (given->memory_limit != NULL && !parse_size (given->memory_limit, &options->memory_limit))
     return mr_usage_error (_("--memory-limit must be a size of at least 1M, such as 512M or 4G, not “%s”."),
                               given->memory_limit);
+  if (mr_same_file (given->statistics, given->report))
+    return mr_usage_error (_("--stats and --report name the same file."));
   return MR_EXIT_DONE;
 }
 
 static gboolean
-names_file (const MrGraph *graph, const char *path, gboolean writers_only)
+takes_stdout (const MrGraph *graph, const Arguments *given)
 {
-  g_autofree char *wanted = mr_output_file_resolve (path);
-  for (guint i = 0; i < graph->nodes->len; i++)
-    {
-      const MrNode *node = g_ptr_array_index (graph->nodes, i);
-      const char *own = node->invalid || (writers_only && !node->kind->writes)
-                            ? NULL
-                            : mr_element_get (node->settings, "path");
-      g_autofree char *file = own != NULL ? mr_output_file_resolve (own) : NULL;
-      if (g_strcmp0 (file, wanted) == 0)
-        return TRUE;
-    }
+  for (const char *const *name = (const char *const[]){ "-", "/dev/stdout", NULL }; *name != NULL; name++)
+    if (mr_graph_writes_to (graph, *name) || g_strcmp0 (given->statistics, *name) == 0
+        || g_strcmp0 (given->report, *name) == 0)
+      return TRUE;
   return FALSE;
 }
 
 static gboolean
-writes_to (const MrGraph *graph, const char *path)
+save_report (const MrGraph *graph, const MrElement *document, const MrReportSamples *samples, double seconds,
+             MrOutputFile *file, GError **error)
 {
-  return names_file (graph, path, TRUE);
-}
-
-static gboolean
-needs_file (const MrGraph *graph, const char *path)
-{
-  g_autofree char *wanted = mr_output_file_resolve (path);
-  g_autofree char *own = mr_output_file_resolve (graph->path);
-  return g_str_equal (wanted, own) || names_file (graph, path, g_str_equal (path, "-"));
+  g_autofree char *name = g_filename_display_basename (graph->path);
+  g_autoptr (GDateTime) now = g_date_time_new_now_local ();
+  g_autofree char *html = mr_report_html (&(MrReport){ name, graph, document, samples, now, seconds }, error);
+  return html != NULL && mr_output_file_finish (file, html, strlen (html), error);
 }
 
 static gboolean
@@ -106,33 +99,38 @@ mr_command_run (GOptionContext *context, GStrv *arguments)
         N_("The most memory that sizing hints may reserve, such as 512M"), N_("SIZE") },
         { "stats", 0, 0, G_OPTION_ARG_FILENAME, &given.statistics,
           N_("Save the figures as JSON"), N_("FILE") },
-          { "quiet", 'q', 0, G_OPTION_ARG_NONE, &given.quiet, N_("Print only warnings and errors"), NULL },
-            G_OPTION_ENTRY_NULL,
-         };
+          { "report", 0, 0, G_OPTION_ARG_FILENAME, &given.report,
+            N_("Save a report as one HTML page"), N_("FILE") },
+            { "quiet", 'q', 0, G_OPTION_ARG_NONE, &given.quiet, N_("Print only warnings and errors"), NULL },
+              G_OPTION_ENTRY_NULL,
+           };
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
-  g_autoptr (MrGraph) graph = mr_command_load (context, arguments, NULL);
+  g_autoptr (MrElement) document = NULL;
+  g_autoptr (MrGraph) graph = mr_command_load (context, arguments, &document);
   MrRunOptions options;
   if (graph == NULL || read_options (&given, &options) != MR_EXIT_DONE)
     return MR_EXIT_USAGE;
-  if (given.statistics != NULL && needs_file (graph, given.statistics))
-    return mr_usage_error (_("--stats names “%s”, which is the pipeline or one of its files."),
-                              given.statistics);
 
-  /* Opened first, so that a wrong path fails before any output is replaced. */
+  g_autoptr (MrOutputFile) statistics = NULL;
+  g_autoptr (MrOutputFile) report = NULL;
+  MrExitStatus status = mr_command_open_output (graph, "--stats", given.statistics, &statistics);
+  if (status == MR_EXIT_DONE)
+    status = mr_command_open_output (graph, "--report", given.report, &report);
+  if (status != MR_EXIT_DONE)
+    return status;
+
   g_autoptr (GError) error = NULL;
-  g_autoptr (MrOutputFile) statistics =
-      given.statistics != NULL ? mr_output_file_new (given.statistics, &error) : NULL;
+  g_autoptr (MrReportSamples) samples = report != NULL ? mr_report_samples_attach (graph) : NULL;
   g_autoptr (GTimer) timer = g_timer_new ();
-  if (error != NULL || !mr_run_watched (graph, &options, !given.quiet && isatty (STDERR_FILENO), &error)
-      || (statistics != NULL && !save_statistics (graph, g_timer_elapsed (timer, NULL), statistics, &error)))
+  gboolean ran = mr_run_watched (graph, &options, !given.quiet && isatty (STDERR_FILENO), &error);
+  double seconds = g_timer_elapsed (timer, NULL);
+  if (!ran || (statistics != NULL && !save_statistics (graph, seconds, statistics, &error))
+      || (report != NULL && !save_report (graph, document, samples, seconds, report, &error)))
     return mr_report_failure (graph, error);
 
   mr_print_problems (graph, stderr);
-  g_autofree char *report = given.quiet ? NULL : mr_report_text (graph);
-  if (report != NULL)
-    fputs (report, writes_to (graph, "-") || writes_to (graph, "/dev/stdout")
-                           || g_strcmp0 (given.statistics, "-") == 0
-                       ? stderr
-                       : stdout);
+  g_autofree char *text = given.quiet ? NULL : mr_report_text (graph);
+  if (text != NULL)
+    fputs (text, takes_stdout (graph, &given) ? stderr : stdout);
   return MR_EXIT_DONE;
 }

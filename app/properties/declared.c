@@ -162,13 +162,22 @@ mr_settings_card_new (MrForm *form, MrElement *element, MrTab tab, const char *e
 }
 
 static GtkWidget *
-identity_card_new (MrForm *form)
+pair_card_new (MrForm *form, const char *first, const char *second)
 {
   GtkWidget *card = mr_card_new ();
 
-  mr_append (card, mr_setting_row_new (form, form->root, "label"));
-  mr_append (card, mr_setting_row_new (form, form->root, "id"));
+  mr_append (card, mr_setting_row_new (form, form->root, first));
+  mr_append (card, mr_setting_row_new (form, form->root, second));
   return card;
+}
+
+static GtkWidget *
+report_group_new (MrForm *form)
+{
+  GtkWidget *group = mr_group_new (_("Report Options"), NULL, NULL);
+
+  mr_append (group, pair_card_new (form, "report", "sample-rows"));
+  return group;
 }
 
 void
@@ -181,11 +190,13 @@ mr_add_declared_tab (MrPropertiesFrame *frame, MrForm *form, MrTab tab)
     return;
   GtkWidget *page = mr_properties_frame_add_page (frame, titles[tab]);
   if (tab == MR_TAB_EXECUTION)
-    mr_append (page, identity_card_new (form));
+    mr_append (page, pair_card_new (form, "label", "id"));
   if (card)
     mr_append (page, card);
   if (tab == MR_TAB_CONFIGURATION)
     mr_append_lists (page, form, form->root);
-  if (tab == MR_TAB_EXECUTION)
-    mr_append_undeclared (page, form);
+  if (tab != MR_TAB_EXECUTION)
+    return;
+  mr_append (page, report_group_new (form));
+  mr_append_undeclared (page, form);
 }

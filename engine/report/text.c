@@ -67,35 +67,35 @@ mr_report_load_statistics (const MrLoadStatistics *statistics)
   return g_string_free (text, FALSE);
 }
 
-static void append_detail (GString *text, const char *format, ...) G_GNUC_PRINTF (2, 3);
+static void add_detail (GPtrArray *details, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 static void
-append_detail (GString *text, const char *format, ...)
+add_detail (GPtrArray *details, const char *format, ...)
 {
   va_list arguments;
   va_start (arguments, format);
   g_autofree char *detail = g_strdup_vprintf (format, arguments);
   va_end (arguments);
-  g_autofree char *line = on_one_line (detail);
-  g_string_append_printf (text, "  %s\n", line);
+  g_ptr_array_add (details, on_one_line (detail));
 }
 
-static void
-append_details (GString *text, const MrNode *node)
+GPtrArray *
+mr_report_details (const MrNode *node)
 {
+  GPtrArray *details = g_ptr_array_new_with_free_func (g_free);
   for (guint i = 0; i < node->outputs->len; i++)
     {
       const MrPort *port = mr_node_output (node, i);
       if (port->figures.n_stores == 0 && (node->outputs->len > 1 || port->must_feed))
-        append_detail (text, _("Output %s: rows %llu, batches %llu"), port->name,
+        add_detail (details, _("Output %s: rows %llu, batches %llu"), port->name,
                                 (unsigned long long) port->figures.rows,
                                 (unsigned long long) port->figures.batches);
       for (guint j = 0; j < port->figures.n_stores; j++)
         {
           const MrStoreFigures *store = &port->figures.stores[j];
           g_autofree char *memory = g_format_size (store->table.bytes);
-          append_detail (
-              text, j == 0
+          add_detail (
+              details, j == 0
               ? _("Output %s: keys %llu, initial capacity %llu, extensions %u, memory %s")
               : _("  Distinct count %s: values %llu, initial capacity %llu, extensions %u, memory %s"),
                    store->name, (unsigned long long) store->table.keys,
@@ -104,10 +104,11 @@ append_details (GString *text, const MrNode *node)
     }
   const MrLoadStatistics *load = node->figures.load;
   if (load != NULL)
-    append_detail (text, _("Unique keys %llu, overflow rows %llu"), (unsigned long long) load->unique_keys,
+    add_detail (details, _("Unique keys %llu, overflow rows %llu"), (unsigned long long) load->unique_keys,
                             (unsigned long long) (load->rows_out - load->unique_keys));
   for (guint i = 0; i < node->figures.notes->len; i++)
-    append_detail (text, "%s", (const char *) g_ptr_array_index (node->figures.notes, i));
+    add_detail (details, "%s", (const char *) g_ptr_array_index (node->figures.notes, i));
+  return details;
 }
 
 static void
@@ -138,7 +139,9 @@ mr_report_text (const MrGraph *graph)
           g_strdup_printf ("%.3f", (double) node->figures.microseconds / G_USEC_PER_SEC);
       append_row (text, id_width,
                   (const char *const[]){ node->id, node->kind->part.name, rows_in, rows_out, seconds });
-      append_details (text, node);
+      g_autoptr (GPtrArray) details = mr_report_details (node);
+      for (guint j = 0; j < details->len; j++)
+        g_string_append_printf (text, "  %s\n", (const char *) g_ptr_array_index (details, j));
     }
   for (guint i = 0; i < graph->nodes->len; i++)
     {

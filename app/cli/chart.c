@@ -1,0 +1,105 @@
+#include "report/chart.h"
+#include "command.h"
+#include "io/output-file.h"
+#include "report/html/picture.h"
+
+#define WIDTH 800.0
+#define HEIGHT 420.0
+#define MARGIN 24.0
+
+/* Finds a flatten's repeating field by its name, or else by one of its columns. */
+static MrExitStatus
+find_field (const MrNode *flatten, const char *wanted, guint *index)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  g_autoptr (GHashTable) indexes = g_hash_table_new (g_str_hash, g_str_equal);
+  guint n_fields = 0;
+  gpointer found;
+
+  MR_FOR_EACH_CHILD (repeat, flatten->settings, "repeat")
+    {
+      guint first = names->len;
+      const char *name = mr_element_get (repeat, "name");
+      if (name != NULL)
+        g_ptr_array_add (names, (gpointer) name);
+      if (mr_element_get (repeat, "column") != NULL)
+        g_ptr_array_add (names, (gpointer) mr_element_get (repeat, "column"));
+      MR_FOR_EACH_CHILD (field, repeat, "field")
+        g_ptr_array_add (names, (gpointer) mr_element_get (field, "column"));
+      for (guint i = first; i < names->len; i++)
+        if (names->pdata[i] == name || !g_hash_table_contains (indexes, names->pdata[i]))
+          g_hash_table_insert (indexes, names->pdata[i], GUINT_TO_POINTER (n_fields));
+      n_fields++;
+    }
+  if (g_hash_table_lookup_extended (indexes, wanted, NULL, &found))
+    {
+      *index = GPOINTER_TO_UINT (found);
+      return MR_EXIT_DONE;
+    }
+  g_autofree char *suggestion = mr_suggest (wanted, names);
+  return mr_usage_error (_("“%s” has no repeating field “%s”.%s"), flatten->id, wanted, suggestion);
+}
+
+static gboolean
+save_chart (const MrFieldStatistics *field, MrPicture *picture, MrOutputFile *file, GError **error)
+{
+  g_autoptr (MrChart) chart = mr_chart_new (field);
+  PangoContext *context = mr_picture_context_new ();
+  cairo_t *cr = mr_picture_get_cairo (picture);
+
+  cairo_set_source_rgb (cr, 1, 1, 1);
+  cairo_paint (cr);
+  cairo_translate (cr, MARGIN, MARGIN);
+  mr_chart_draw (chart, cr, context, WIDTH - 2 * MARGIN, HEIGHT - 2 * MARGIN, FALSE);
+  g_object_unref (context);
+  g_autoptr (GBytes) bytes = mr_picture_render (picture, error);
+  return bytes != NULL
+         && mr_output_file_finish (file, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), error);
+}
+
+static MrExitStatus
+make_chart (MrGraph *graph, const char *id, const char *column, const char *path)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (MrPicture) picture = mr_picture_new (path, WIDTH, HEIGHT, &error);
+  if (picture == NULL)
+    return mr_usage_error ("%s", error->message);
+
+  /* What can be wrong is found before the run, which may be long. That refuses any other node. */
+  const MrNode *node = mr_graph_find_node (graph, id);
+  guint index = 0;
+  if (node != NULL && !node->invalid && mr_element_is (node->settings, "flatten")
+      && find_field (node, column, &index) != MR_EXIT_DONE)
+    return MR_EXIT_USAGE;
+  g_autoptr (MrOutputFile) file = NULL;
+  MrExitStatus status = mr_command_open_output (graph, "--output", path, &file);
+  if (status == MR_EXIT_DONE)
+    status = mr_command_measure (graph, id, "flatten");
+  if (status != MR_EXIT_DONE || node == NULL
+      || save_chart (&node->figures.load->fields[index], picture, file, &error))
+    return status;
+  fprintf (stderr, "%s\n", error->message);
+  return MR_EXIT_FAILED;
+}
+
+MrExitStatus
+mr_command_chart (GOptionContext *context, GStrv *arguments)
+{
+  g_autofree char *id = NULL;
+  g_autofree char *column = NULL;
+  g_autofree char *path = NULL;
+  const GOptionEntry entries[] = {
+    { "node", 0, 0, G_OPTION_ARG_FILENAME, &id, N_("The flatten to measure"), N_("ID") },
+      { "column", 0, 0, G_OPTION_ARG_FILENAME, &column,
+        N_("The repeating field: its name, or one of its columns"), N_("NAME") },
+        { "output", 0, 0, G_OPTION_ARG_FILENAME, &path,
+          N_("The picture to write: a .png, .svg or .pdf file"), N_("FILE") }, G_OPTION_ENTRY_NULL,
+        };
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  g_autoptr (MrGraph) graph = mr_command_load (context, arguments, NULL);
+  if (graph == NULL)
+    return MR_EXIT_USAGE;
+  if (id == NULL || column == NULL || path == NULL)
+    return mr_usage_error (_("A chart needs --node, --column and --output."));
+  return make_chart (graph, id, column, path);
+}
