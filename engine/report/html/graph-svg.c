@@ -123,6 +123,18 @@ add_port (MrPage *page, double x, double y, gboolean wired)
                wired ? "port" : "port loose", x, y);
 }
 
+static char *
+describe_output (const MrPort *port)
+{
+  g_autofree char *count = mr_format_count (port->figures.rows);
+  g_autofree char *rows = g_strdup_printf (ngettext ("%s row", "%s rows", port->figures.rows), count);
+
+  if (port->node->outputs->len == 1)
+    return g_steal_pointer (&rows);
+  /* Translators: an output's name, then its rows. */
+  return g_strdup_printf (_("%s: %s"), port->name, g_ascii_isdigit (*port->name) ? rows : count);
+}
+
 static void
 add_ports (MrPage *page, const MrNode *node, const MrBox *box)
 {
@@ -133,11 +145,7 @@ add_ports (MrPage *page, const MrNode *node, const MrBox *box)
       const MrPort *port = mr_node_output (node, i);
       double x = box->x + box->width;
       double y = mr_layout_port_y (box, i, node->outputs->len);
-      g_autofree char *rows = mr_format_count (port->figures.rows);
-      /* Translators: an output's name, then its number of rows. */
-      g_autofree char *text =
-          node->outputs->len > 1 ? g_strdup_printf (_("%s: %s"), port->name, rows)
-                                 : g_strdup_printf (ngettext ("%s row", "%s rows", port->figures.rows), rows);
+      g_autofree char *text = describe_output (port);
 
       add_port (page, x, y, port->n_consumers > 0);
       add_text (page, text, &rows_style, (MrBox){ x + 8, y - 9, MR_COLUMN_GAP - 8 });
