@@ -25,6 +25,7 @@ static const struct
   { N_("Run"), "win.run", { "<Control>r", "F5" } },
   { N_("Stop"), "win.stop", { "<Control>period", "<Shift>F5" } },
   { N_("Parameters"), "win.parameters", { "<Control><Shift>p" } },
+  { N_("Preview the rows of the selection"), "win.show-preview", { "F7" } },
   { N_("Go to the problems"), "win.show-problems", { "F8" } },
 
   { N_("View") },
@@ -61,6 +62,13 @@ static const struct
   { N_("Select a neighbor"), NULL, { "Right" } },
   { N_("Extend the selection"), NULL, { "<Shift>Right" } },
   { N_("Select a wire"), NULL, { "<Control>j" } },
+
+  { N_("Preview") },
+  { N_("Profile the column"), NULL, { "Return" } },
+  { N_("Select whole rows"), NULL, { "<Shift>space" } },
+  { N_("Select whole columns"), NULL, { "<Control>space" } },
+  { N_("Copy with column names"), NULL, { "<Control><Shift>c" } },
+  { N_("Close the profile, or go back to the canvas"), NULL, { "Escape" } },
                                                                                           /* clang-format on */
                                                                                         };
 

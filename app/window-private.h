@@ -4,6 +4,7 @@
 #include "documents/draft.h"
 #include "job.h"
 #include "panel-bar.h"
+#include "preview/preview-page.h"
 #include "problems-page.h"
 #include "tuning/statistics-page.h"
 #include "window.h"
@@ -50,6 +51,7 @@ struct _MrWindow
   MrPanelBar *panel_bar;
   MrStatisticsPage *statistics;
   MrProblemsPage *problems;
+  MrPreviewPage *preview;
 };
 
 /* window.c */
@@ -115,6 +117,13 @@ void mr_window_show_job (MrWindow *self);
 
 /* Stops it if need be. */
 void mr_window_forget_job (MrWindow *self);
+
+/* preview/window-preview.c */
+
+void mr_window_class_add_preview (GtkWidgetClass *class);
+
+/* At the selection. Without one, the preview stays where it is. */
+void mr_window_aim_preview (MrWindow *self);
 
 /* report/ */
 

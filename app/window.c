@@ -34,7 +34,7 @@ mr_window_show_state (MrWindow *self)
                                          "win.export-picture", "win.arrange",      "win.find-node",
                                          "win.toggle-palette", "win.toggle-panel", "win.show-problems",
                                          "win.zoom-in",        "win.zoom-out",     "win.zoom-reset",
-                                         "win.zoom-fit" };
+                                         "win.zoom-fit",       "win.show-preview", "win.export-report" };
   const char *waiting = self->n_opening ? "opening" : "welcome";
 
   gtk_stack_set_visible_child_name (self->views, self->pipeline ? "editor" : waiting);
@@ -125,6 +125,7 @@ release_pipeline (MrWindow *self)
   if (mr_pipeline_get_path (self->pipeline))
     mr_recent_update (mr_pipeline_get_path (self->pipeline));
   mr_window_forget_job (self);
+  mr_preview_page_set_pipeline (self->preview, NULL);
   g_signal_handlers_disconnect_by_data (self->pipeline, self);
   g_signal_handlers_disconnect_by_data (self->file, self);
   g_signal_handlers_disconnect_by_data (self->draft, self);
@@ -144,6 +145,7 @@ mr_window_set_pipeline (MrWindow *self, MrPipeline *pipeline, MrDraft *draft)
   self->draft = draft ? g_object_ref (draft) : mr_draft_new ();
   self->reveals_errors = TRUE;
   mr_draft_follow (self->draft, self->file);
+  mr_preview_page_set_pipeline (self->preview, pipeline);
   mr_canvas_set_pipeline (self->canvas, pipeline);
   g_signal_connect_swapped (pipeline, "changed", G_CALLBACK (follow_change), self);
   g_signal_connect_swapped (pipeline, "checked", G_CALLBACK (mr_window_show_problems), self);
@@ -169,6 +171,8 @@ follow_activation (MrWindow *self)
   mr_disk_file_look (self->file);
   if (error && error->kind != MR_PROBLEM_PIPELINE)
     mr_pipeline_check (self->pipeline);
+  else
+    mr_preview_page_look_at_inputs (self->preview);
 }
 
 static void
@@ -198,6 +202,7 @@ bind_template (GtkWidgetClass *class)
   g_type_ensure (MR_TYPE_CANVAS);
   g_type_ensure (MR_TYPE_PALETTE);
   g_type_ensure (MR_TYPE_PANEL_BAR);
+  g_type_ensure (MR_TYPE_PREVIEW_PAGE);
   g_type_ensure (MR_TYPE_PROBLEMS_PAGE);
   g_type_ensure (MR_TYPE_STATISTICS_PAGE);
   g_type_ensure (MR_TYPE_WELCOME_PAGE);
@@ -223,7 +228,9 @@ bind_template (GtkWidgetClass *class)
   gtk_widget_class_bind_template_child (class, MrWindow, panel_bar);
   gtk_widget_class_bind_template_child (class, MrWindow, statistics);
   gtk_widget_class_bind_template_child (class, MrWindow, problems);
+  gtk_widget_class_bind_template_child (class, MrWindow, preview);
   gtk_widget_class_bind_template_callback (class, follow_activation);
+  gtk_widget_class_bind_template_callback (class, mr_window_aim_preview);
 }
 
 static void
@@ -235,7 +242,9 @@ mr_window_class_init (MrWindowClass *class)
   bind_template (widget_class);
   mr_window_class_add_editing (widget_class);
   mr_window_class_add_opening (widget_class);
+  mr_window_class_add_preview (widget_class);
   mr_window_class_add_problems (widget_class);
+  mr_window_class_add_report (widget_class);
   mr_window_class_add_running (widget_class);
   mr_window_class_add_saving (widget_class);
   gtk_widget_class_install_action (widget_class, "win.shortcuts", NULL, show_shortcuts);

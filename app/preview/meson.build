@@ -1,0 +1,15 @@
+editor_sources += files(
+  'grid-input.c',
+  'grid-paint.c',
+  'grid-selection.c',
+  'grid.c',
+  'inquiry.c',
+  'preview-display.c',
+  'preview-page.c',
+  'profile-chart.c',
+  'profile-pane.c',
+  'reach-bar.c',
+  'window-preview.c',
+)
+
+editor_sources += gnome.compile_resources('preview-resources', 'preview.gresource.xml', c_name: 'mr_preview')

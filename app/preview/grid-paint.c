@@ -1,0 +1,316 @@
+/* The grid's text, and its drawing. */
+#include "preview/grid-private.h"
+
+#include <adwaita.h>
+#include <glib/gi18n-lib.h>
+
+#define WIDEST_COLUMN 320
+#define USUAL_COLUMN 130
+#define MOST_FITTED_COLUMNS 400 /* fitting thousands would hold up the window */
+#define LONGEST_TEXT 300
+#define LONGEST_TOOLTIP 1000
+#define TYPE_ROW (-2)
+
+typedef struct
+{
+  MrGrid *grid;
+  GtkSnapshot *snapshot;
+  GHashTable *old_layouts;
+  GdkRGBA ink, accent;
+  MrGridPlace first, last; /* in view */
+  int width, height;
+} Painter;
+
+static char *
+shorten (const char *text, gsize longest)
+{
+  gsize length = strnlen (text, longest + 1);
+
+  if (length <= longest)
+    return g_utf8_make_valid (text, (gssize) length);
+
+  g_autofree char *start = g_utf8_make_valid (text, g_utf8_find_prev_char (text, text + length) - text);
+  return g_strconcat (start, "…", NULL);
+}
+
+static PangoLayout *
+layout_new (MrGrid *self, const char *text, MrGridStyle style)
+{
+  g_autofree char *shown = shorten (text, LONGEST_TEXT);
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  PangoLayout *layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), shown);
+
+  pango_attr_list_insert (attributes, style == MR_GRID_NAME ? pango_attr_weight_new (PANGO_WEIGHT_BOLD)
+                                                            : pango_attr_font_features_new ("tnum"));
+  pango_attr_list_insert (
+      attributes, pango_attr_scale_new (style == MR_GRID_VALUE || style == MR_GRID_NAME ? 0.92 : 0.8));
+  if (style == MR_GRID_NULL)
+    pango_attr_list_insert (attributes, pango_attr_style_new (PANGO_STYLE_ITALIC));
+  pango_layout_set_attributes (layout, attributes);
+  pango_layout_set_single_paragraph_mode (layout, TRUE);
+  pango_layout_set_auto_dir (layout, FALSE);
+  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
+  return layout;
+}
+
+static PangoRectangle
+measure (MrGrid *self, const char *text, MrGridStyle style)
+{
+  g_autoptr (PangoLayout) layout = layout_new (self, text, style);
+  PangoRectangle extent;
+
+  pango_layout_get_pixel_extents (layout, NULL, &extent);
+  return extent;
+}
+
+static int
+fit_column (MrGrid *self, int column)
+{
+  const char *longest = "";
+  gsize most = 0;
+
+  for (int row = 0; row < (int) self->sample->n_rows; row++)
+    {
+      const char *cell = mr_grid_get_cell (self, (MrGridPlace){ column, row });
+      gsize length = cell ? strnlen (cell, LONGEST_TEXT) : 0;
+
+      if (length > most)
+        {
+          most = length;
+          longest = cell;
+        }
+    }
+
+  /* The longest text need not be the widest. */
+  int values = measure (self, longest, MR_GRID_VALUE).width * 9 / 8;
+  int name = measure (self, self->sample->names[column], MR_GRID_NAME).width + 1;
+  int width = MAX (values, name) + 2 * MR_GRID_PADDING;
+  return CLAMP (width, 3 * self->row_height, WIDEST_COLUMN);
+}
+
+void
+mr_grid_measure_text (MrGrid *self)
+{
+  guint n_columns = self->sample ? self->sample->n_columns : 0;
+  g_autofree char *last_number = g_strdup_printf ("%u", self->sample ? MAX (self->sample->n_rows, 10) : 0);
+  int line = measure (self, "0", MR_GRID_VALUE).height;
+
+  self->row_height = line + 6;
+  self->heading_height = 2 * line + 6;
+  self->gutter_width = measure (self, last_number, MR_GRID_REMARK).width + 2 * MR_GRID_PADDING + 1;
+  self->edges = g_renew (int, self->edges, n_columns + 1);
+  self->edges[0] = 0;
+  for (guint i = 0; i < n_columns; i++)
+    self->edges[i + 1] =
+        self->edges[i] + (i < MOST_FITTED_COLUMNS ? fit_column (self, (int) i) : USUAL_COLUMN);
+  g_clear_pointer (&self->layouts, g_hash_table_unref);
+  gtk_widget_queue_resize (GTK_WIDGET (self));
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+/* A layout lasts as long as each frame uses it. */
+static PangoLayout *
+find_layout (const Painter *painter, MrGridPlace place, const char *text, MrGridStyle style)
+{
+  MrGrid *self = painter->grid;
+  gpointer key = GSIZE_TO_POINTER ((gsize) (place.row - TYPE_ROW) * (self->sample->n_columns + 1)
+                                   + (gsize) (place.column + 1));
+  gpointer layout = NULL;
+
+  if (!painter->old_layouts || !g_hash_table_steal_extended (painter->old_layouts, key, NULL, &layout))
+    layout = layout_new (self, text, style);
+  g_hash_table_insert (self->layouts, key, layout);
+  return layout;
+}
+
+static GdkRGBA
+faded (GdkRGBA color, float alpha)
+{
+  color.alpha *= alpha;
+  return color;
+}
+
+static graphene_rect_t
+rect_of (GdkRectangle box)
+{
+  return GRAPHENE_RECT_INIT (box.x, box.y, box.width, box.height);
+}
+
+static void
+fill (const Painter *painter, GdkRectangle box, GdkRGBA color)
+{
+  graphene_rect_t rect = rect_of (box);
+
+  gtk_snapshot_append_color (painter->snapshot, &color, &rect);
+}
+
+static void
+outline (const Painter *painter, GdkRectangle box, float radius, float width, GdkRGBA color)
+{
+  graphene_rect_t rect = rect_of (box);
+  GskRoundedRect shape;
+
+  gsk_rounded_rect_init_from_rect (&shape, &rect, radius);
+  gtk_snapshot_append_border (painter->snapshot, &shape, (float[]){ width, width, width, width },
+                              (GdkRGBA[]){ color, color, color, color });
+}
+
+static void
+clip (const Painter *painter, int x, int y)
+{
+  gtk_snapshot_push_clip (painter->snapshot, &GRAPHENE_RECT_INIT (x, y, painter->width, painter->height));
+}
+
+/* Numbers stand to the right. A null is framed, so that no text can be taken for one. */
+static void
+paint_text (const Painter *painter, MrGridPlace place, GdkRectangle box, const char *text, MrGridStyle style)
+{
+  PangoLayout *layout = find_layout (painter, place, text, style);
+  GdkRGBA color = faded (painter->ink, style == MR_GRID_VALUE || style == MR_GRID_NAME ? 1 : 0.65F);
+  int padding = MR_GRID_PADDING + (style == MR_GRID_NULL ? 3 : 0);
+  int width, height;
+
+  pango_layout_set_width (layout, MAX (box.width - 2 * padding, 1) * PANGO_SCALE);
+  pango_layout_get_pixel_size (layout, &width, &height);
+  gboolean is_number = place.column < 0 || mr_type_is_number (painter->grid->sample->types[place.column]);
+  box.x += is_number ? box.width - padding - width : padding;
+  box.y += (box.height - height) / 2;
+  if (style == MR_GRID_NULL)
+    outline (painter, (GdkRectangle){ box.x - 5, box.y, width + 11, height }, 4, 1, faded (color, 0.35F));
+  gtk_snapshot_save (painter->snapshot);
+  gtk_snapshot_translate (painter->snapshot, &GRAPHENE_POINT_INIT (box.x, box.y));
+  gtk_snapshot_append_layout (painter->snapshot, layout, &color);
+  gtk_snapshot_restore (painter->snapshot);
+}
+
+static void
+paint_selection (const Painter *painter)
+{
+  MrGrid *self = painter->grid;
+  GdkRectangle cursor = mr_grid_get_box (self, self->cursor);
+  GdkRectangle all = mr_grid_get_box (self, self->anchor);
+
+  gdk_rectangle_union (&all, &cursor, &all);
+  if (self->has_selection)
+    {
+      fill (painter, all, faded (painter->accent, 0.18F));
+      outline (painter, all, 0, 1, painter->accent);
+    }
+  if (gtk_widget_has_focus (GTK_WIDGET (self)))
+    outline (painter, cursor, 0, 2, painter->accent);
+}
+
+static void
+paint_cells (const Painter *painter)
+{
+  MrGrid *self = painter->grid;
+  const char *null = _("null");
+
+  clip (painter, self->gutter_width, self->heading_height);
+  if (self->sample->n_rows > 0)
+    paint_selection (painter);
+  for (MrGridPlace place = painter->first; place.row <= painter->last.row; place.row++)
+    for (place.column = painter->first.column; place.column <= painter->last.column; place.column++)
+      {
+        const char *cell = mr_grid_get_cell (self, place);
+
+        paint_text (painter, place, mr_grid_get_box (self, place), cell ? cell : null,
+                    cell ? MR_GRID_VALUE : MR_GRID_NULL);
+      }
+  gtk_snapshot_pop (painter->snapshot);
+}
+
+static void
+paint_rows (const Painter *painter)
+{
+  MrGrid *self = painter->grid;
+
+  clip (painter, 0, self->heading_height);
+  for (MrGridPlace place = { -1, painter->first.row }; place.row <= painter->last.row; place.row++)
+    {
+      GdkRectangle box = mr_grid_get_box (self, place);
+      g_autofree char *number = g_strdup_printf ("%d", place.row + 1);
+
+      if (place.row % 2)
+        fill (painter, (GdkRectangle){ 0, box.y, painter->width, box.height }, faded (painter->ink, 0.035F));
+      paint_text (painter, place, box, number, MR_GRID_REMARK);
+    }
+  gtk_snapshot_pop (painter->snapshot);
+  fill (painter, (GdkRectangle){ self->gutter_width - 1, 0, 1, painter->height },
+        faded (painter->ink, 0.16F));
+}
+
+static void
+paint_columns (const Painter *painter)
+{
+  MrGrid *self = painter->grid;
+  int bottom = self->heading_height;
+
+  fill (painter, (GdkRectangle){ 0, 0, painter->width, bottom }, faded (painter->ink, 0.035F));
+  fill (painter, (GdkRectangle){ 0, bottom - 1, painter->width, 1 }, faded (painter->ink, 0.16F));
+  clip (painter, self->gutter_width, 0);
+  for (MrGridPlace place = { painter->first.column, -1 }; place.column <= painter->last.column;
+       place.column++)
+    {
+      GdkRectangle box = mr_grid_get_box (self, place);
+
+      fill (painter, (GdkRectangle){ box.x + box.width - 1, 0, 1, painter->height },
+            faded (painter->ink, 0.09F));
+      if (place.column == self->marked)
+        fill (painter, (GdkRectangle){ box.x, bottom - 3, box.width, 3 }, painter->accent);
+      paint_text (painter, place, (GdkRectangle){ box.x, 3, box.width, bottom / 2 - 2 },
+                  self->sample->names[place.column], MR_GRID_NAME);
+      paint_text (painter, (MrGridPlace){ place.column, TYPE_ROW },
+                  (GdkRectangle){ box.x, bottom / 2, box.width, bottom / 2 - 4 },
+                  mr_type_name (self->sample->types[place.column]), MR_GRID_REMARK);
+    }
+  gtk_snapshot_pop (painter->snapshot);
+}
+
+void
+mr_grid_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  static const GdkRGBA inks[] = { { 0.15F, 0.15F, 0.17F, 1 }, { 1, 1, 1, 1 } };
+  static const GdkRGBA accents[] = { { 0.21F, 0.52F, 0.89F, 1 }, { 0.47F, 0.68F, 0.93F, 1 } };
+  MrGrid *self = MR_GRID (widget);
+  gboolean dark = adw_style_manager_get_dark (adw_style_manager_get_default ());
+  g_autoptr (GHashTable) old_layouts = self->layouts;
+  Painter painter = { self, snapshot, old_layouts, inks[dark], accents[dark] };
+
+  self->layouts = g_hash_table_new_full (NULL, NULL, NULL, g_object_unref);
+  if (!self->sample)
+    return;
+  painter.width = gtk_widget_get_width (widget);
+  painter.height = gtk_widget_get_height (widget);
+  painter.first = mr_grid_find_place (self, self->gutter_width, self->heading_height);
+  painter.first.row = MAX (painter.first.row, 0);
+  painter.last = mr_grid_find_place (self, painter.width, painter.height);
+  paint_rows (&painter);
+  paint_columns (&painter);
+  paint_cells (&painter);
+}
+
+/* Gives the text that a cell has no room for. */
+gboolean
+mr_grid_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  MrGrid *self = MR_GRID (widget);
+
+  if (!self->sample)
+    return FALSE;
+
+  MrGridPlace place = mr_grid_find_place (self, x, y);
+  GdkRectangle box = mr_grid_get_box (self, place);
+  if (place.column < 0 || !gdk_rectangle_contains_point (&box, x, y))
+    return FALSE;
+
+  const char *text = place.row < 0 ? self->sample->names[place.column] : mr_grid_get_cell (self, place);
+  MrGridStyle style = place.row < 0 ? MR_GRID_NAME : MR_GRID_VALUE;
+  if (!text || measure (self, text, style).width <= box.width - 2 * MR_GRID_PADDING)
+    return FALSE;
+
+  g_autofree char *shown = shorten (text, LONGEST_TOOLTIP);
+  gtk_tooltip_set_text (tooltip, shown);
+  gtk_tooltip_set_tip_area (tooltip, &box);
+  return TRUE;
+}

@@ -1,0 +1,17 @@
+/* A profile's bars, with the cumulative share of the rows that have a value. A histogram stands upright, and
+ * the commonest values lie one under another, so that they can be read. */
+#pragma once
+
+#include "report/chart-painter.h"
+#include "report/profile.h"
+
+int mr_profile_chart_least_height (const MrProfile *profile);
+
+/* Returns where the bars are. */
+MrBox mr_profile_chart_draw (const MrProfile *profile, const MrPainter *painter, double width, double height);
+
+/* The exact figures of the bar at a point, or NULL. */
+char *mr_profile_chart_describe (const MrProfile *profile, const MrBox *plot, double x, double y);
+
+/* Never rounds to none or all. */
+char *mr_profile_format_share (guint64 part, guint64 whole);

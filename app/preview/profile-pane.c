@@ -1,0 +1,124 @@
+#include "preview/profile-pane.h"
+
+#include "preview/profile-chart.h"
+#include "preview/reach-bar.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _MrProfilePane
+{
+  AdwBin parent_instance;
+  MrAnswer *answer;
+  MrBox plot; /* of the latest drawing */
+
+  GtkLabel *name, *type, *error, *rows, *nulls, *distinct, *minimum, *maximum;
+  MrReachBar *reach;
+  GtkWidget *body;
+  GtkDrawingArea *chart;
+};
+
+G_DEFINE_FINAL_TYPE (MrProfilePane, mr_profile_pane, ADW_TYPE_BIN)
+
+static void
+draw_chart (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
+{
+  MrProfilePane *self = data;
+  MrPainter painter = mr_painter_make (cr, gtk_widget_get_pango_context (GTK_WIDGET (area)),
+                                       adw_style_manager_get_dark (adw_style_manager_get_default ()));
+
+  if (self->answer)
+    self->plot = mr_profile_chart_draw (self->answer->profile, &painter, width, height);
+}
+
+static gboolean
+describe_bar (MrProfilePane *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  g_autofree char *text =
+      self->answer ? mr_profile_chart_describe (self->answer->profile, &self->plot, x, y) : NULL;
+
+  gtk_tooltip_set_text (tooltip, text);
+  return text != NULL;
+}
+
+static void
+show_figure (GtkLabel *label, const char *text)
+{
+  gtk_label_set_text (label, text ? text : "–");
+  gtk_widget_set_tooltip_text (GTK_WIDGET (label), text);
+}
+
+static void
+show_figures (MrProfilePane *self, const MrProfile *profile)
+{
+  g_autofree char *rows = mr_format_count (profile->rows), *nulls = mr_format_count (profile->nulls);
+  g_autofree char *distinct = mr_format_count (profile->distinct);
+  g_autofree char *share = mr_profile_format_share (profile->nulls, profile->rows);
+  g_autofree char *nulls_with_share = g_strdup_printf ("%s (%s)", nulls, share);
+
+  show_figure (self->rows, rows);
+  show_figure (self->nulls, profile->nulls ? nulls_with_share : nulls);
+  show_figure (self->distinct, distinct);
+  show_figure (self->minimum, profile->minimum);
+  show_figure (self->maximum, profile->maximum);
+  gtk_drawing_area_set_content_height (self->chart, mr_profile_chart_least_height (profile));
+  gtk_widget_queue_draw (GTK_WIDGET (self->chart));
+}
+
+void
+mr_profile_pane_show (MrProfilePane *self, const char *column, MrInquiry *inquiry)
+{
+  g_autoptr (MrAnswer) old = self->answer;
+  MrAnswer *answer = mr_inquiry_get_answer (inquiry);
+  const MrAnswer *failure = mr_inquiry_get_failure (inquiry);
+  const char *waiting = mr_inquiry_is_busy (inquiry) ? _("Counting…") : "";
+  g_autofree char *error = g_utf8_make_valid (failure ? failure->error : "", -1);
+
+  self->answer = answer ? mr_answer_ref (answer) : NULL;
+  gtk_label_set_text (self->name, column);
+  gtk_label_set_text (self->type, answer ? mr_type_name (answer->profile->type) : waiting);
+  gtk_label_set_text (self->error, error);
+  gtk_widget_set_visible (GTK_WIDGET (self->error), failure != NULL);
+  gtk_widget_set_visible (self->body, answer != NULL);
+  mr_reach_bar_show (self->reach, inquiry);
+  if (answer)
+    show_figures (self, answer->profile);
+}
+
+static void
+mr_profile_pane_finalize (GObject *object)
+{
+  g_clear_pointer (&MR_PROFILE_PANE (object)->answer, mr_answer_unref);
+  G_OBJECT_CLASS (mr_profile_pane_parent_class)->finalize (object);
+}
+
+static void
+mr_profile_pane_class_init (MrProfilePaneClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = mr_profile_pane_finalize;
+  g_type_ensure (MR_TYPE_REACH_BAR);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/org/millrace/Millrace/preview/profile-pane.ui");
+  gtk_widget_class_bind_template_child (widget_class, MrProfilePane, name);
+  gtk_widget_class_bind_template_child (widget_class, MrProfilePane, type);
+  gtk_widget_class_bind_template_child (widget_class, MrProfilePane, error);
+  gtk_widget_class_bind_template_child (widget_class, MrProfilePane, rows);
+  gtk_widget_class_bind_template_child (widget_class, MrProfilePane, nulls);
+  gtk_widget_class_bind_template_child (widget_class, MrProfilePane, distinct);
+  gtk_widget_class_bind_template_child (widget_class, MrProfilePane, minimum);
+  gtk_widget_class_bind_template_child (widget_class, MrProfilePane, maximum);
+  gtk_widget_class_bind_template_child (widget_class, MrProfilePane, reach);
+  gtk_widget_class_bind_template_child (widget_class, MrProfilePane, body);
+  gtk_widget_class_bind_template_child (widget_class, MrProfilePane, chart);
+  gtk_widget_class_bind_template_callback (widget_class, describe_bar);
+}
+
+static void
+mr_profile_pane_init (MrProfilePane *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_drawing_area_set_draw_func (self->chart, draw_chart, self, NULL);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
+                           G_CALLBACK (gtk_widget_queue_draw), self->chart, G_CONNECT_SWAPPED);
+}
