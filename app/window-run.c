@@ -68,9 +68,7 @@ mr_window_show_job (MrWindow *self)
   gtk_stack_set_visible_child_name (self->run_buttons, running ? "stop" : "run");
   gtk_widget_set_visible (GTK_WIDGET (self->progress), running);
   gtk_label_set_text (self->status, status);
-  if (!running || !self->job_is_current)
-    mr_statistics_page_set_stale (self->statistics,
-                                  !self->job_is_current || mr_job_get_state (self->job) != MR_JOB_SUCCEEDED);
+  mr_statistics_page_follow (self->statistics, self->pipeline, self->job, self->job_is_current);
   if (!self->job)
     return;
 
@@ -130,7 +128,7 @@ show_outcome (MrWindow *self)
     show_failure (self, failure);
   if (mr_job_get_state (self->job) != MR_JOB_SUCCEEDED)
     return;
-  if (mr_statistics_page_set_job (self->statistics, self->job) && self->job_is_current)
+  if (mr_statistics_page_has_charts (self->statistics) && self->job_is_current)
     mr_panel_bar_reveal (self->panel_bar, GTK_WIDGET (self->statistics));
   offer_outputs (self, mr_job_get_graph (self->job));
 }

@@ -1,16 +1,22 @@
 #include "tuning/chart-view.h"
 
-#include "report/chart.h"
-
-#include <adwaita.h>
-
-#define LEAST_WIDTH 400
-#define LEAST_HEIGHT 220
+#define LEAST_WIDTH 360
+#define LEAST_HEIGHT 160
+#define NATURAL_HEIGHT 270
+#define GLIDE_MILLISECONDS 140
+#define PAGE_STEP 10
 
 struct _MrChartView
 {
   GtkWidget parent_instance;
+  MrTuner *tuner;
   MrChart *chart;
+  guint field, count; /* the chart's */
+  AdwAnimation *glide;
+
+  GtkGesture *drag;
+  guint count_at_press; /* 0 unless the marker is held */
+  double held_x;        /* where the marker would be if the pointer had not moved */
 };
 
 G_DEFINE_FINAL_TYPE (MrChartView, mr_chart_view, GTK_TYPE_WIDGET)
@@ -19,7 +25,8 @@ static void
 mr_chart_view_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *least, int *natural,
                        int *least_baseline, int *natural_baseline)
 {
-  *least = *natural = orientation == GTK_ORIENTATION_HORIZONTAL ? LEAST_WIDTH : LEAST_HEIGHT;
+  *least = orientation == GTK_ORIENTATION_HORIZONTAL ? LEAST_WIDTH : LEAST_HEIGHT;
+  *natural = orientation == GTK_ORIENTATION_HORIZONTAL ? LEAST_WIDTH : NATURAL_HEIGHT;
 }
 
 static void
@@ -37,21 +44,150 @@ mr_chart_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 static gboolean
 mr_chart_view_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
-  MrChart *chart = MR_CHART_VIEW (widget)->chart;
-  guint64 values;
+  MrChartView *self = MR_CHART_VIEW (widget);
+  const MrChartOptions *options = mr_chart_options (self->chart);
 
-  if (!mr_chart_find_values (chart, x, &values))
+  if (!options->has_highlight)
     return FALSE;
 
-  g_autofree char *text = mr_chart_describe_values (chart, values);
+  g_autofree char *text = mr_chart_describe_values (self->chart, options->highlight);
   gtk_tooltip_set_text (tooltip, text);
   return TRUE;
 }
 
 static void
+hover (MrChartView *self, double x, double y)
+{
+  MrChartOptions *options = mr_chart_options (self->chart);
+  gboolean on_marker = self->count_at_press || mr_chart_is_on_marker (self->chart, x, y);
+  MrChartOptions old = *options;
+
+  options->has_highlight =
+      !self->count_at_press && mr_chart_find_values (self->chart, x, &options->highlight);
+  gtk_widget_set_cursor_from_name (GTK_WIDGET (self), on_marker ? "ew-resize" : NULL);
+  if (options->has_highlight != old.has_highlight || options->highlight != old.highlight)
+    gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+leave (MrChartView *self)
+{
+  hover (self, -1, -1);
+}
+
+static void
+move_marker (MrChartView *self, double across)
+{
+  if (self->count_at_press)
+    mr_tuner_set_count (self->tuner, mr_chart_find_count (self->chart, self->held_x + across));
+}
+
+/* A press on the marker takes hold of it where it is; one elsewhere in the plot fetches it. */
+static void
+press (MrChartView *self, double x, double y)
+{
+  gboolean on_marker = mr_chart_is_on_marker (self->chart, x, y);
+  gboolean takes_hold = on_marker || mr_chart_is_in_plot (self->chart, x, y);
+
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+  gtk_gesture_set_state (self->drag, takes_hold ? GTK_EVENT_SEQUENCE_CLAIMED : GTK_EVENT_SEQUENCE_DENIED);
+  if (!takes_hold)
+    return;
+  self->count_at_press = self->count;
+  self->held_x = on_marker ? mr_chart_locate_count (self->chart, self->count) : x;
+  hover (self, x, y);
+  move_marker (self, 0);
+}
+
+static void
+release (MrChartView *self)
+{
+  self->count_at_press = 0;
+}
+
+static gboolean
+press_key (MrChartView *self, guint key, guint code, GdkModifierType modifiers)
+{
+  const GArray *histogram = mr_tuner_get_statistics (self->tuner)->fields[self->field].histogram;
+  int count = (int) self->count;
+
+  if (modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK))
+    return FALSE;
+  if (key == GDK_KEY_Left || key == GDK_KEY_Down)
+    count--;
+  else if (key == GDK_KEY_Right || key == GDK_KEY_Up)
+    count++;
+  else if (key == GDK_KEY_Page_Down || key == GDK_KEY_Page_Up)
+    count += key == GDK_KEY_Page_Up ? PAGE_STEP : -PAGE_STEP;
+  else if (key == GDK_KEY_Home || key == GDK_KEY_End)
+    count = key == GDK_KEY_Home ? 1 : (int) histogram->len - 1;
+  else if (key == GDK_KEY_Escape && self->count_at_press)
+    count = (int) self->count_at_press;
+  else
+    return FALSE;
+  release (self);
+  mr_tuner_set_count (self->tuner, MAX (count, 1));
+  return TRUE;
+}
+
+static void
+set_lag (double lag, gpointer self)
+{
+  mr_chart_options (MR_CHART_VIEW (self)->chart)->marker_lag = lag;
+  gtk_widget_queue_draw (self);
+}
+
+void
+mr_chart_view_show (MrChartView *self, MrTuner *tuner, double target, gboolean log_keys)
+{
+  guint field = mr_tuner_get_field (tuner), count = mr_tuner_get_counts (tuner)[field];
+  const MrFieldStatistics *statistics = &mr_tuner_get_statistics (tuner)->fields[field];
+
+  if (g_set_object (&self->tuner, tuner) || field != self->field)
+    {
+      g_clear_pointer (&self->chart, mr_chart_free);
+      self->chart = mr_chart_new (statistics);
+      adw_animation_skip (self->glide);
+      release (self);
+    }
+  else if (count != self->count)
+    {
+      adw_timed_animation_set_value_from (ADW_TIMED_ANIMATION (self->glide),
+                                          mr_chart_options (self->chart)->marker_lag + self->count - count);
+      adw_animation_play (self->glide);
+    }
+  self->field = field;
+  self->count = count;
+  mr_chart_set_count (self->chart, count);
+
+  MrChartOptions *options = mr_chart_options (self->chart);
+  options->target = target;
+  options->log_keys = log_keys;
+  options->movable = TRUE;
+  options->former_count = statistics->count;
+
+  g_autofree char *description = mr_chart_describe_count (self->chart);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, statistics->name,
+                                  GTK_ACCESSIBLE_PROPERTY_VALUE_MIN, 1.0, GTK_ACCESSIBLE_PROPERTY_VALUE_MAX,
+                                  (double) MR_MOST_REPEATS, GTK_ACCESSIBLE_PROPERTY_VALUE_NOW, (double) count,
+                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, description, -1);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+const MrChart *
+mr_chart_view_get_chart (MrChartView *self)
+{
+  return self->chart;
+}
+
+static void
 mr_chart_view_finalize (GObject *object)
 {
-  mr_chart_free (MR_CHART_VIEW (object)->chart);
+  MrChartView *self = MR_CHART_VIEW (object);
+
+  g_clear_object (&self->glide);
+  g_clear_object (&self->tuner);
+  g_clear_pointer (&self->chart, mr_chart_free);
   G_OBJECT_CLASS (mr_chart_view_parent_class)->finalize (object);
 }
 
@@ -65,27 +201,30 @@ mr_chart_view_class_init (MrChartViewClass *class)
   widget_class->snapshot = mr_chart_view_snapshot;
   widget_class->query_tooltip = mr_chart_view_query_tooltip;
   gtk_widget_class_set_css_name (widget_class, "chart");
-  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_SLIDER);
 }
 
 static void
 mr_chart_view_init (MrChartView *self)
 {
-  gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
-  gtk_widget_add_css_class (GTK_WIDGET (self), "card");
+  GtkWidget *widget = GTK_WIDGET (self);
+  GtkEventController *motion = gtk_event_controller_motion_new ();
+  GtkEventController *keys = gtk_event_controller_key_new ();
+
+  self->glide = adw_timed_animation_new (widget, 0, 0, GLIDE_MILLISECONDS,
+                                         adw_callback_animation_target_new (set_lag, self, NULL));
+  self->drag = gtk_gesture_drag_new ();
+  g_signal_connect_swapped (self->drag, "drag-begin", G_CALLBACK (press), self);
+  g_signal_connect_swapped (self->drag, "drag-update", G_CALLBACK (move_marker), self);
+  g_signal_connect_swapped (self->drag, "drag-end", G_CALLBACK (release), self);
+  g_signal_connect_swapped (motion, "motion", G_CALLBACK (hover), self);
+  g_signal_connect_swapped (motion, "leave", G_CALLBACK (leave), self);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (press_key), self);
+  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (self->drag));
+  gtk_widget_add_controller (widget, motion);
+  gtk_widget_add_controller (widget, keys);
+  gtk_widget_set_has_tooltip (widget, TRUE);
+  gtk_widget_set_focusable (widget, TRUE);
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
                            G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
-}
-
-GtkWidget *
-mr_chart_view_new (const MrFieldStatistics *field)
-{
-  MrChartView *self = g_object_new (MR_TYPE_CHART_VIEW, NULL);
-
-  self->chart = mr_chart_new (field);
-
-  g_autofree char *description = mr_chart_describe_count (self->chart);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, field->name,
-                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, description, -1);
-  return GTK_WIDGET (self);
 }

@@ -1,0 +1,12 @@
+editor_sources += files(
+  'aggregate-view.c',
+  'discovery-view.c',
+  'figures.c',
+  'flatten-counts.c',
+  'flatten-forecast.c',
+  'flatten-view.c',
+  'measurer.c',
+  'splitter-view.c',
+  'tuner.c',
+)
+editor_sources += gnome.compile_resources('tuning-resources', 'tuning.gresource.xml', c_name: 'mr_tuning')

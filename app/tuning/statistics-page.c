@@ -1,154 +1,310 @@
 #include "tuning/statistics-page.h"
 
-#include "pipeline.h"
 #include "report/chart-drawing.h"
-#include "report/text.h"
-#include "tuning/chart-view.h"
+#include "report/signature.h"
+#include "tuning/flatten-private.h"
+#include "tuning/measurer.h"
+
+#define DEFAULT_TARGET 99
+#define NATURAL_HEIGHT 380
 
 struct _MrStatisticsPage
 {
   AdwBin parent_instance;
-  MrJob *job;
-  GPtrArray *flattens; /* MrNode, of the job's graph, in the chooser's order */
+  MrPipeline *pipeline;
+  MrMeasurer *measurer;
+  MrTuningChoices choices;
+  char *id;
+  GStrv ids; /* in the chooser's order */
+  gboolean is_listing;
+
+  /* What the view was made from. */
+  MrJob *view_job;
+  char *view_key;
 
   GtkStack *stack;
-  GtkLabel *placeholder;
-  GtkWidget *content, *stale_notice;
   GtkDropDown *chooser;
-  GtkLabel *title, *rows_in, *unique_keys, *rows_out, *overflow_rows;
-  GtkFlowBox *charts;
+  GtkLabel *summary, *notice_title, *notice_detail;
+  GtkBox *strip;
+  AdwBin *body;
+  GtkWidget *notice, *spinner, *stop_button, *retry_button, *gather_button;
 };
 
 G_DEFINE_FINAL_TYPE (MrStatisticsPage, mr_statistics_page, ADW_TYPE_BIN)
 
 static const MrNode *
-shown_node (MrStatisticsPage *self)
+find_node (MrStatisticsPage *self, const MrGraph *graph)
+{
+  return self->id ? mr_graph_find_node (graph, self->id) : NULL;
+}
+
+static gboolean
+lacks_fields (const MrNode *node)
+{
+  return node && mr_element_is (node->settings, "flatten") && mr_element_first (node->settings, "key")
+         && !mr_element_first (node->settings, "repeat");
+}
+
+static GtkWidget *
+view_new (MrStatisticsPage *self, MrJob *job)
+{
+  const MrNode *measured = find_node (self, mr_job_get_graph (job));
+
+  if (mr_element_is (measured->settings, "splitter"))
+    return mr_splitter_view_new (measured, self->strip);
+  if (mr_element_is (measured->settings, "aggregate"))
+    return mr_aggregate_view_new (self->pipeline, job, measured, self->strip);
+  if (!measured->figures.load)
+    return NULL;
+
+  g_autofree char *rows = mr_format_count (measured->figures.load->rows_in);
+  g_autofree char *keys = mr_format_count (measured->figures.load->unique_keys);
+  g_autofree char *summary = g_strdup_printf (_("Rows in: %s · Keys: %s"), rows, keys);
+  gtk_label_set_text (self->summary, summary);
+  return mr_flatten_view_new (self->pipeline, measured, self->strip, &self->choices);
+}
+
+static void
+clear_view (MrStatisticsPage *self)
+{
+  adw_bin_set_child (self->body, NULL);
+  mr_figures_clear (self->strip);
+  gtk_widget_remove_css_class (GTK_WIDGET (self->strip), "pending");
+  gtk_label_set_text (self->summary, "");
+  g_clear_object (&self->view_job);
+  g_clear_pointer (&self->view_key, g_free);
+}
+
+/* A proposal of fields lasts as long as the flatten's signature; any other view, as its figures. */
+static void
+show_view (MrStatisticsPage *self, gboolean discovers)
+{
+  MrJob *job = discovers ? NULL : mr_measurer_get_result (self->measurer);
+  const MrNode *checked = find_node (self, mr_pipeline_get_checked_graph (self->pipeline));
+  g_autofree char *signature = discovers && checked ? mr_statistics_signature (checked) : NULL;
+  g_autofree char *key = g_strconcat (self->id ? self->id : "", " ", signature, NULL);
+
+  if (job == self->view_job && g_strcmp0 (key, self->view_key) == 0)
+    return;
+  clear_view (self);
+  g_set_object (&self->view_job, job);
+  self->view_key = g_steal_pointer (&key);
+  if (signature)
+    adw_bin_set_child (self->body, mr_discovery_view_new (self->pipeline, self->id, self->choices.target));
+  else if (job)
+    adw_bin_set_child (self->body, view_new (self, job));
+}
+
+static char *
+describe_gathering (MrJob *job)
+{
+  if (job && mr_job_get_state (job) == MR_JOB_STOPPED)
+    return g_strdup (_("Gathering was stopped"));
+  if (job && mr_job_get_failure (job))
+    return g_strdup (mr_job_get_failure (job)->message);
+  return g_strdup_printf (_("Reading the whole input · %d%%"),
+                             job ? mr_job_get_graph (job)->progress / 10 : 0);
+}
+
+static void
+show_notice (MrStatisticsPage *self, gboolean discovers)
+{
+  MrJob *job = mr_measurer_get_job (self->measurer);
+  gboolean stale = !discovers && mr_measurer_is_stale (self->measurer);
+  gboolean gathering = !job || mr_job_get_state (job) == MR_JOB_RUNNING;
+  const char *title = gathering ? _("Gathering statistics") : _("No statistics");
+  g_autofree char *detail = describe_gathering (job);
+
+  gtk_widget_set_visible (self->notice, stale || (!discovers && !self->view_job));
+  gtk_label_set_text (self->notice_title, stale ? _("These statistics are out of date") : title);
+  gtk_label_set_text (self->notice_detail, detail);
+  gtk_widget_set_visible (self->spinner, gathering);
+  gtk_widget_set_visible (self->stop_button, gathering);
+  gtk_widget_set_visible (self->retry_button, !gathering);
+  gtk_widget_set_visible (self->gather_button, !discovers);
+  gtk_widget_set_sensitive (GTK_WIDGET (self->body), !stale);
+  gtk_widget_set_opacity (GTK_WIDGET (self->body), stale ? 0.45 : 1);
+  gtk_widget_set_sensitive (GTK_WIDGET (self->strip), !stale);
+}
+
+static void
+show_measurer (MrStatisticsPage *self)
+{
+  gboolean discovers = lacks_fields (find_node (self, mr_pipeline_get_graph (self->pipeline)));
+
+  gtk_stack_set_visible_child_name (self->stack, self->id ? "tuning" : "placeholder");
+  show_view (self, discovers);
+  show_notice (self, discovers);
+}
+
+static void
+watch (MrStatisticsPage *self)
+{
+  if (self->measurer)
+    mr_measurer_watch (self->measurer, self->id,
+                       gtk_widget_get_mapped (GTK_WIDGET (self))
+                           && !lacks_fields (find_node (self, mr_pipeline_get_graph (self->pipeline))));
+}
+
+static void
+follow_chooser (MrStatisticsPage *self)
 {
   guint index = gtk_drop_down_get_selected (self->chooser);
 
-  return index < self->flattens->len ? self->flattens->pdata[index] : NULL;
-}
-
-static void
-show_count (GtkLabel *label, guint64 count)
-{
-  g_autofree char *text = mr_format_count (count);
-
-  gtk_label_set_text (label, text);
-}
-
-static void
-show_chosen (MrStatisticsPage *self)
-{
-  const MrNode *node = shown_node (self);
-  GtkFlowBoxChild *child;
-
-  gtk_stack_set_visible_child_name (self->stack, node ? "statistics" : "placeholder");
-  while ((child = gtk_flow_box_get_child_at_index (self->charts, 0)))
-    gtk_flow_box_remove (self->charts, GTK_WIDGET (child));
-  if (!node)
+  if (self->is_listing || !self->ids)
     return;
+  g_free (self->id);
+  self->id = index < g_strv_length (self->ids) ? g_strdup (self->ids[index]) : NULL;
+  watch (self);
+}
 
-  const MrLoadStatistics *load = node->figures.load;
-  gtk_label_set_text (self->title, mr_pipeline_node_title (node));
-  show_count (self->rows_in, load->rows_in);
-  show_count (self->unique_keys, load->unique_keys);
-  show_count (self->rows_out, load->rows_out);
-  show_count (self->overflow_rows, load->rows_out - load->unique_keys);
-  gtk_flow_box_set_max_children_per_line (self->charts, CLAMP (load->n_fields, 1, 3));
-  for (guint i = 0; i < load->n_fields; i++)
-    gtk_flow_box_append (self->charts, mr_chart_view_new (&load->fields[i]));
+/* The node shown stays if it can; else the first flatten is preferred. */
+static void
+list_nodes (MrStatisticsPage *self)
+{
+  const MrGraph *graph = mr_pipeline_get_graph (self->pipeline);
+  GtkStringList *titles = GTK_STRING_LIST (gtk_drop_down_get_model (self->chooser));
+  g_autoptr (GStrvBuilder) ids = g_strv_builder_new ();
+  guint count = 0, chosen = 0;
+  int best_claim = 0;
+
+  self->is_listing = TRUE;
+  for (guint i = 0; i < graph->nodes->len; i++)
+    {
+      const MrNode *node = graph->nodes->pdata[i];
+      const char *title = mr_pipeline_node_title (node), *listed = gtk_string_list_get_string (titles, count);
+      int claim = 2 * (g_strcmp0 (node->id, self->id) == 0) + mr_element_is (node->settings, "flatten");
+
+      if (!mr_node_is_tunable (node) || mr_graph_find_node (graph, node->id) != node)
+        continue;
+      if (g_strcmp0 (listed, title) != 0)
+        gtk_string_list_splice (titles, count, listed != NULL, (const char *[]){ title, NULL });
+      if (claim > best_claim)
+        chosen = count;
+      best_claim = MAX (best_claim, claim);
+      g_strv_builder_add (ids, node->id);
+      count++;
+    }
+  gtk_string_list_splice (titles, count, g_list_model_get_n_items (G_LIST_MODEL (titles)) - count, NULL);
+  g_strfreev (self->ids);
+  self->ids = g_strv_builder_end (ids);
+  gtk_drop_down_set_selected (self->chooser, chosen);
+  self->is_listing = FALSE;
+  follow_chooser (self);
 }
 
 static void
-copy_report (MrStatisticsPage *self)
+forget_pipeline (MrStatisticsPage *self)
 {
-  g_autofree char *report = mr_report_load_statistics (shown_node (self)->figures.load);
+  if (!self->pipeline)
+    return;
+  clear_view (self);
+  g_clear_object (&self->measurer);
+  g_clear_object (&self->pipeline);
+  g_clear_pointer (&self->ids, g_strfreev);
+  g_clear_pointer (&self->id, g_free);
+}
 
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), report);
-  gtk_widget_activate_action (GTK_WIDGET (self), "win.toast", "s", _("Report copied"));
+void
+mr_statistics_page_follow (MrStatisticsPage *self, MrPipeline *pipeline, MrJob *run, gboolean run_is_current)
+{
+  if (pipeline != self->pipeline)
+    forget_pipeline (self);
+  if (!pipeline)
+    return;
+  if (g_set_object (&self->pipeline, pipeline))
+    {
+      self->measurer = mr_measurer_new (pipeline);
+      g_signal_connect_swapped (self->measurer, "changed", G_CALLBACK (show_measurer), self);
+    }
+  mr_measurer_follow_run (self->measurer, run, run_is_current);
+  list_nodes (self);
 }
 
 void
 mr_statistics_page_show_node (MrStatisticsPage *self, const char *id)
 {
-  for (guint i = 0; i < self->flattens->len; i++)
-    if (g_strcmp0 (((const MrNode *) self->flattens->pdata[i])->id, id) == 0)
+  for (guint i = 0; self->ids && self->ids[i]; i++)
+    if (g_strcmp0 (self->ids[i], id) == 0)
       gtk_drop_down_set_selected (self->chooser, i);
 }
 
-void
-mr_statistics_page_set_stale (MrStatisticsPage *self, gboolean stale)
-{
-  gtk_widget_set_opacity (self->content, stale ? 0.45 : 1);
-  gtk_widget_set_visible (self->stale_notice, stale);
-}
-
 gboolean
-mr_statistics_page_set_job (MrStatisticsPage *self, MrJob *job)
+mr_statistics_page_has_charts (MrStatisticsPage *self)
 {
-  const MrGraph *graph = mr_job_get_graph (job);
-  const MrNode *shown = shown_node (self);
-  g_autofree char *shown_id = shown ? g_strdup (shown->id) : NULL;
-  g_autoptr (GtkStringList) titles = gtk_string_list_new (NULL);
-
-  g_ptr_array_set_size (self->flattens, 0);
-  g_set_object (&self->job, job);
-  for (guint i = 0; i < graph->nodes->len; i++)
-    {
-      MrNode *node = graph->nodes->pdata[i];
-
-      if (!node->figures.load)
-        continue;
-      g_ptr_array_add (self->flattens, node);
-      gtk_string_list_append (titles, mr_pipeline_node_title (node));
-    }
-
-  gtk_label_set_text (self->placeholder, _("Only a Flatten node gathers load statistics"));
-  gtk_widget_set_visible (GTK_WIDGET (self->chooser), self->flattens->len > 1);
-  gtk_widget_set_visible (GTK_WIDGET (self->title), self->flattens->len <= 1);
-  gtk_drop_down_set_model (self->chooser, G_LIST_MODEL (titles));
-  mr_statistics_page_show_node (self, shown_id);
-  show_chosen (self);
-  return self->flattens->len > 0;
+  return MR_IS_FLATTEN_VIEW (adw_bin_get_child (self->body));
 }
 
 static void
-mr_statistics_page_finalize (GObject *object)
+gather (MrStatisticsPage *self)
 {
-  MrStatisticsPage *self = MR_STATISTICS_PAGE (object);
+  mr_measurer_gather (self->measurer);
+}
 
-  g_ptr_array_unref (self->flattens);
-  g_clear_object (&self->job);
-  G_OBJECT_CLASS (mr_statistics_page_parent_class)->finalize (object);
+static void
+stop (MrStatisticsPage *self)
+{
+  mr_measurer_stop (self->measurer);
+}
+
+/* The panel is sized as it opens, before there is a chart to ask for room. */
+static void
+measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *least, int *natural,
+         int *least_baseline, int *natural_baseline)
+{
+  gtk_widget_measure (gtk_widget_get_first_child (widget), orientation, for_size, least, natural, NULL, NULL);
+  if (orientation == GTK_ORIENTATION_VERTICAL)
+    *natural = MAX (*natural, NATURAL_HEIGHT);
+}
+
+static void
+allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  gtk_widget_allocate (gtk_widget_get_first_child (widget), width, height, baseline, NULL);
+}
+
+static void
+mr_statistics_page_dispose (GObject *object)
+{
+  forget_pipeline (MR_STATISTICS_PAGE (object));
+  G_OBJECT_CLASS (mr_statistics_page_parent_class)->dispose (object);
 }
 
 static void
 mr_statistics_page_class_init (MrStatisticsPageClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+  g_autoptr (GtkCssProvider) style = gtk_css_provider_new ();
 
-  G_OBJECT_CLASS (class)->finalize = mr_statistics_page_finalize;
+  G_OBJECT_CLASS (class)->dispose = mr_statistics_page_dispose;
+  gtk_css_provider_load_from_resource (style, "/org/millrace/Millrace/tuning/tuning.css");
+  gtk_style_context_add_provider_for_display (gdk_display_get_default (), GTK_STYLE_PROVIDER (style),
+                                              GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
+  gtk_widget_class_set_css_name (widget_class, "tuning");
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/millrace/Millrace/tuning/statistics-page.ui");
   gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, stack);
-  gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, placeholder);
-  gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, content);
-  gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, stale_notice);
   gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, chooser);
-  gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, title);
-  gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, rows_in);
-  gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, unique_keys);
-  gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, rows_out);
-  gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, overflow_rows);
-  gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, charts);
-  gtk_widget_class_bind_template_callback (widget_class, show_chosen);
-  gtk_widget_class_bind_template_callback (widget_class, copy_report);
+  gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, summary);
+  gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, notice_title);
+  gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, notice_detail);
+  gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, strip);
+  gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, body);
+  gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, notice);
+  gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, spinner);
+  gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, stop_button);
+  gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, retry_button);
+  gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, gather_button);
+  gtk_widget_class_bind_template_callback (widget_class, watch);
+  gtk_widget_class_bind_template_callback (widget_class, follow_chooser);
+  gtk_widget_class_bind_template_callback (widget_class, gather);
+  gtk_widget_class_bind_template_callback (widget_class, stop);
 }
 
 static void
 mr_statistics_page_init (MrStatisticsPage *self)
 {
-  self->flattens = g_ptr_array_new ();
+  self->choices.target = DEFAULT_TARGET;
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_widget_set_layout_manager (GTK_WIDGET (self), gtk_custom_layout_new (NULL, measure, allocate));
 }

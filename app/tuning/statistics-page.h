@@ -1,19 +1,20 @@
-/* The load statistics of a run's flattens, one flatten at a time. */
+/* The tuning of one flatten, aggregate or splitter at a time. It gathers statistics while it is on the
+ * screen. */
 #pragma once
 
 #include "job.h"
+#include "pipeline.h"
 
 #include <adwaita.h>
 
 #define MR_TYPE_STATISTICS_PAGE (mr_statistics_page_get_type ())
 G_DECLARE_FINAL_TYPE (MrStatisticsPage, mr_statistics_page, MR, STATISTICS_PAGE, AdwBin)
 
-/* `job` has succeeded. The page stays on the flatten that it showed, if the job has it. Returns whether there
- * are any statistics. */
-gboolean mr_statistics_page_set_job (MrStatisticsPage *self, MrJob *job);
+/* Call it whenever the pipeline or its latest run has changed. Either may be NULL. */
+void mr_statistics_page_follow (MrStatisticsPage *self, MrPipeline *pipeline, MrJob *run,
+                                gboolean run_is_current);
 
-/* Says that they may not be those of the pipeline as it is now. */
-void mr_statistics_page_set_stale (MrStatisticsPage *self, gboolean stale);
-
-/* Does nothing if the node has no statistics. */
+/* Does nothing if the node has nothing to tune. */
 void mr_statistics_page_show_node (MrStatisticsPage *self, const char *id);
+
+gboolean mr_statistics_page_has_charts (MrStatisticsPage *self);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "report/chart-axis.h"
-#include "report/chart-drawing.h"
+#include "report/chart-painter.h"
 #include "report/chart.h"
 
 typedef struct
@@ -18,9 +17,29 @@ struct MrChart
   GArray *bars; /* MrChartBar, ascending, and only those with keys */
   guint64 all_keys;
   guint64 tallest;
+  guint64 reach; /* the last band */
+  MrChartOptions options;
 
   /* Of the latest drawing. */
-  MrBox plot;
+  MrBox plot, flag;
   MrBandAxis bands;
   MrCountAxis counts;
+  guint decades; /* of a logarithmic scale of keys */
 };
+
+/* chart-scales.c */
+
+void mr_chart_fit_axes (const MrPainter *painter, MrChart *chart, double width, double height);
+void mr_chart_paint_axes (const MrPainter *painter, const MrChart *chart);
+double mr_chart_x (const MrChart *chart, double values);
+double mr_chart_y (const MrChart *chart, double fraction);
+
+/* How far up the plot a bar of so many keys reaches. */
+double mr_chart_keys_fraction (const MrChart *chart, guint64 keys);
+
+/* chart-marker.c */
+
+/* Tints what overflows, and the band under the pointer. */
+void mr_chart_paint_zones (const MrPainter *painter, const MrChart *chart);
+void mr_chart_paint_target (const MrPainter *painter, const MrChart *chart);
+void mr_chart_paint_marker (const MrPainter *painter, MrChart *chart);

@@ -17,8 +17,10 @@ test_run_example (TestEditor *editor, gconstpointer data)
   g_assert_cmpstr (test_editor_node (editor, "entities")->outputs[0].rows.text, ==, "4196");
   g_assert_cmpstr (test_editor_node (editor, "flat")->outputs[0].rows.text, ==, "2894");
   g_assert_nonnull (test_find_label (editor->window->statistics, "2094"));
-  g_assert_nonnull (test_find_label (editor->window->statistics, "800"));
+  TEST_WAIT_UNTIL (test_find_label (editor->window->statistics, "800"));
 
+  test_click (test_find_label (editor->window, "As Text"));
+  TEST_WAIT_UNTIL (test_find_label (editor->window, "Copy Report"));
   test_click (test_find_label (editor->window, "Copy Report"));
   TEST_WAIT_UNTIL (test_find_label (editor->window, "Report copied"));
   g_auto (GValue) copied = G_VALUE_INIT;
@@ -101,7 +103,7 @@ test_edit_outdates_run (TestEditor *editor, gconstpointer data)
 
   test_editor_set (editor, "table", "path", "other.csv");
   g_assert_null (test_editor_node (editor, "flat")->outputs[0].rows.text);
-  g_assert_nonnull (test_find_label (window->statistics, "out of date"));
+  g_assert_null (test_find_label (window->statistics, "out of date"));
   g_assert_null (test_find_label (window, "Finished"));
 
   test_xdotool ("key ctrl+z");

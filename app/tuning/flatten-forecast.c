@@ -1,0 +1,101 @@
+/* What a flatten's counts would give: the figures, the chart of rows against width, and the text report. */
+#include "report/chart-drawing.h"
+#include "report/chart-tradeoff.h"
+#include "report/text.h"
+#include "tuning/flatten-private.h"
+
+enum
+{
+  ROWS_OUT,
+  OVERFLOW_ROWS,
+  KEYS_IN_ONE_ROW,
+  EMPTY_SLOTS,
+  COLUMNS,
+  SIZE,
+  N_FIGURES
+};
+
+static char *
+format_figure (const MrForecast *forecast, guint figure)
+{
+  switch (figure)
+    {
+    case ROWS_OUT:
+      return mr_format_count (forecast->rows_out);
+    case OVERFLOW_ROWS:
+      return mr_format_count (forecast->overflow_rows);
+    case KEYS_IN_ONE_ROW:
+      return mr_chart_format_share (forecast->keys_in_one_row, forecast->rows_out - forecast->overflow_rows);
+    case EMPTY_SLOTS:
+      return mr_chart_format_share (forecast->empty_slots, forecast->slots);
+    case COLUMNS:
+      return mr_format_count (forecast->columns);
+    default:
+      return g_format_size (forecast->bytes);
+    }
+}
+
+static guint
+active_count (MrTuner *tuner)
+{
+  return mr_tuner_get_counts (tuner)[mr_tuner_get_field (tuner)];
+}
+
+void
+mr_flatten_view_show_forecast (MrFlattenView *self)
+{
+  const char *captions[] = {
+    _("Rows Out"),    _("Overflow Rows"), _("Keys in One Row"),
+                                               _("Empty Slots"), _("Columns"),       _("Estimated Size") };
+  const MrForecast *forecasts = mr_tuner_get_forecasts (self->tuner);
+
+  /* The style fades what is pending only after a moment, so a short wait does not flicker. */
+  (forecasts ? gtk_widget_remove_css_class : gtk_widget_add_css_class) (GTK_WIDGET (self->strip), "pending");
+  (forecasts ? gtk_widget_remove_css_class : gtk_widget_add_css_class) (GTK_WIDGET (self->tradeoff),
+                                                                        "pending");
+  if (!forecasts)
+    return;
+  for (guint i = 0; i < N_FIGURES; i++)
+    {
+      char *now = format_figure (&forecasts[active_count (self->tuner) - 1], i);
+      g_autofree char *before = format_figure (mr_tuner_get_before (self->tuner), i);
+
+      /* Translators: %s is a figure before the counts were changed. */
+      mr_figures_set (self->strip, i, captions[i], now,
+                      g_str_equal (now, before) ? NULL : g_strdup_printf (_("was %s"), before));
+    }
+  gtk_widget_queue_draw (GTK_WIDGET (self->tradeoff));
+}
+
+static void
+draw_tradeoff (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
+{
+  MrTuner *tuner = MR_FLATTEN_VIEW (data)->tuner;
+
+  if (mr_tuner_get_forecasts (tuner))
+    mr_tradeoff_draw (mr_tuner_get_forecasts (tuner), active_count (tuner), cr,
+                      gtk_widget_get_pango_context (GTK_WIDGET (area)), width, height,
+                      adw_style_manager_get_dark (adw_style_manager_get_default ()));
+}
+
+char *
+mr_flatten_view_make_report (MrFlattenView *self)
+{
+  g_autoptr (MrLoadStatistics) statistics = mr_load_statistics_copy (mr_tuner_get_statistics (self->tuner));
+  const MrForecast *forecasts = mr_tuner_get_forecasts (self->tuner);
+
+  if (!forecasts)
+    return NULL;
+  statistics->rows_out = forecasts[active_count (self->tuner) - 1].rows_out;
+  for (guint i = 0; i < statistics->n_fields; i++)
+    statistics->fields[i].count = mr_tuner_get_counts (self->tuner)[i];
+  return mr_report_load_statistics (statistics);
+}
+
+void
+mr_flatten_view_init_forecast (MrFlattenView *self)
+{
+  gtk_drawing_area_set_draw_func (self->tradeoff, draw_tradeoff, self, NULL);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
+                           G_CALLBACK (gtk_widget_queue_draw), self->tradeoff, G_CONNECT_SWAPPED);
+}
