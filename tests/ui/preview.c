@@ -1,0 +1,283 @@
+#include "documents/background.h"
+#include "preview/grid-private.h"
+#include "preview/preview-private.h"
+#include "ui/gestures.h"
+
+#define MANY_ROWS 300000 /* more than a run from the start reads */
+#define PEOPLE "name,P&L <net>,note\nAnn,1.50,\nBob,,\"say \"\"hi\"\"\tnow\"\nAnn,3.25,null\nCy,4.00,last\n"
+
+static MrPreviewPage *
+open_with (TestEditor *editor, const char *data, const char *elements)
+{
+  g_autofree char *all = g_strconcat ("<read-csv id='in' path='in.csv'/>", elements, NULL);
+
+  test_folder_write (editor->folder, "in.csv", data, -1);
+  test_canvas_open (editor, all,
+                    "<place node='in' x='30' y='30'/><place node='step' x='330' y='30'/>"
+                    "<place node='out' x='630' y='30'/>");
+  test_click (test_find_label (editor->window->panel_bar, "Preview"));
+  TEST_WAIT_UNTIL (test_find_label (editor->window->preview, "Select a node"));
+  return editor->window->preview;
+}
+
+static MrPreviewPage *
+open_many (TestEditor *editor, const char *last_line, const char *elements)
+{
+  g_autoptr (GString) data = g_string_new ("key,number\n");
+
+  for (int i = 0; i < MANY_ROWS; i++)
+    g_string_append_printf (data, "key %d,%d\n", i % 3, i);
+  return open_with (editor, g_string_append (data, last_line)->str, elements);
+}
+
+static void
+wait_for (MrPreviewPage *page, const char *text)
+{
+  TEST_WAIT_UNTIL (test_find_label (page, text));
+}
+
+static void
+click_node (TestEditor *editor, const char *id, const char *text)
+{
+  test_canvas_click (editor, test_canvas_middle (editor, id));
+  wait_for (editor->window->preview, text);
+}
+
+static void
+point_at (MrGrid *grid, int column, int row)
+{
+  TEST_WAIT_UNTIL (gtk_widget_get_width (GTK_WIDGET (grid)) > 0);
+
+  GdkRectangle box = mr_grid_get_box (grid, (MrGridPlace){ column, row });
+  test_point_at (grid, box.x + box.width / 2.0, box.y + box.height / 2.0);
+}
+
+static gboolean
+shows (MrPreviewPage *page, int column, int row, const char *text)
+{
+  return page->shown && row < (int) page->shown->sample->n_rows
+         && g_strcmp0 (mr_grid_get_cell (page->grid, (MrGridPlace){ column, row }), text) == 0;
+}
+
+static void
+assert_copies (MrGrid *grid, const char *keys, const char *expected)
+{
+  GdkClipboard *clipboard = gtk_widget_get_clipboard (GTK_WIDGET (grid));
+  g_auto (GValue) value = G_VALUE_INIT;
+
+  gdk_clipboard_set_content (clipboard, NULL);
+  test_xdotool ("key %s", keys);
+  TEST_WAIT_UNTIL (gdk_clipboard_get_content (clipboard));
+  g_value_init (&value, G_TYPE_STRING);
+  g_assert_true (gdk_content_provider_get_value (gdk_clipboard_get_content (clipboard), &value, NULL));
+  g_assert_cmpstr (g_value_get_string (&value), ==, expected);
+}
+
+static void
+test_places (TestEditor *editor, gconstpointer data)
+{
+  MrPreviewPage *page = open_with (
+      editor, PEOPLE, "<splitter id='step' from='in'/><write-csv id='out' from='step.2' path='out.csv'/>");
+
+  click_node (editor, "in", "4 rows · 3 columns");
+  g_assert_true (shows (page, 1, 1, NULL) && shows (page, 2, 2, "null"));
+  g_assert_cmpint (page->shown->sample->types[1], ==, MR_TYPE_DECIMAL);
+  g_assert_false (gtk_widget_get_visible (GTK_WIDGET (page->reach)));
+
+  click_node (editor, "step", "2 rows");
+  g_assert_true (shows (page, 0, 0, "Ann"));
+  test_click (page->ports);
+  wait_for (page, "Output 2");
+  test_click (test_find_label (page, "Output 2"));
+  TEST_WAIT_UNTIL (shows (page, 0, 0, "Bob"));
+
+  test_canvas_click (editor, test_canvas_output (editor, "step", 0));
+  TEST_WAIT_UNTIL (shows (page, 0, 0, "Ann"));
+  click_node (editor, "out", "Input of out");
+  TEST_WAIT_UNTIL (shows (page, 0, 0, "Bob"));
+  g_assert_false (test_editor_has_file (editor, "out.csv"));
+
+  MrPoint from = test_canvas_output (editor, "in", 0), to = test_canvas_input (editor, "step", 0);
+  test_canvas_click (editor, (MrPoint){ (from.x + to.x) / 2, (from.y + to.y) / 2 });
+  wait_for (page, "4 rows");
+}
+
+static void
+test_copy (TestEditor *editor, gconstpointer data)
+{
+  MrGrid *grid = open_with (editor, PEOPLE, "")->grid;
+
+  click_node (editor, "in", "4 rows");
+  test_xdotool ("key F7");
+  TEST_WAIT_UNTIL (gtk_widget_is_focus (GTK_WIDGET (grid)));
+  assert_copies (grid, "Down End ctrl+c", "\"say \"\"hi\"\"\tnow\"");
+  assert_copies (grid, "ctrl+Home shift+Down shift+Right ctrl+shift+c", "name\tP&L <net>\nAnn\t1.50\nBob\t");
+  assert_copies (grid, "ctrl+End shift+space ctrl+c", "Cy\t4.00\tlast");
+
+  point_at (grid, 0, 2);
+  test_xdotool ("mousedown 1");
+  point_at (grid, 1, 3);
+  test_xdotool ("mouseup 1");
+  assert_copies (grid, "ctrl+c", "Ann\t3.25\nCy\t4.00");
+  point_at (grid, -1, 0);
+  test_xdotool ("click 1");
+  assert_copies (grid, "ctrl+c", "Ann\t1.50\t");
+
+  point_at (grid, 0, 3);
+  test_xdotool ("click 3");
+  TEST_WAIT_UNTIL (test_find_label (grid, "Profile Column"));
+  test_click (test_find_label (grid, "Profile Column"));
+  wait_for (editor->window->preview, "Distinct");
+  test_xdotool ("key Escape Escape");
+  TEST_WAIT_UNTIL (gtk_widget_is_focus (GTK_WIDGET (editor->window->canvas)));
+}
+
+static void
+test_edits (TestEditor *editor, gconstpointer data)
+{
+  MrPreviewPage *page = open_with (editor, PEOPLE, "");
+
+  test_folder_write (editor->folder, "other.csv", "a\n1\n", -1);
+  click_node (editor, "in", "4 rows");
+  g_autoptr (MrAnswer) first = mr_answer_ref (page->shown);
+  test_editor_set (editor, "in", "label", "<b>People</b>");
+  wait_for (page, "<b>People</b>");
+  g_assert_true (page->shown == first && !mr_inquiry_is_busy (page->rows));
+
+  test_editor_set (editor, "in", "path", "missing.csv");
+  wait_for (page, "missing.csv");
+  g_assert_null (page->shown);
+  test_editor_set (editor, "in", "path", "other.csv");
+  wait_for (page, "1 row · 1 column");
+  test_xdotool ("key ctrl+z ctrl+z");
+  TEST_WAIT_UNTIL (page->shown == first);
+
+  mr_panel_bar_toggle (editor->window->panel_bar);
+  test_folder_write (editor->folder, "in.csv", "a,b\n1,2\n", -1);
+  test_editor_set (editor, "in", "label", "Changed");
+  g_assert_true (page->shown == first && !mr_inquiry_is_busy (page->rows));
+  mr_panel_bar_toggle (editor->window->panel_bar);
+  wait_for (page, "1 row · 2 columns");
+
+  test_xdotool ("key Delete");
+  wait_for (page, "Select a node");
+}
+
+static void
+test_start_of_input (TestEditor *editor, gconstpointer data)
+{
+  MrPreviewPage *page = open_many (editor, "last,0.5\n", "");
+
+  click_node (editor, "in", "From the start of the input");
+  g_assert_false (mr_inquiry_is_busy (page->rows));
+  test_focus (editor->window);
+  test_click (test_find_label (page, "Read Whole Input"));
+  wait_for (page, "First 1000 of 300001 rows");
+  g_assert_cmpint (page->shown->sample->types[1], ==, MR_TYPE_DECIMAL);
+  g_assert_null (test_find_label (page, "From the start"));
+}
+
+static void
+test_late_error (TestEditor *editor, gconstpointer data)
+{
+  MrPreviewPage *page = open_many (editor, "one,too,many\n", "");
+
+  click_node (editor, "in", "From the start of the input");
+  mr_inquiry_read_whole (page->rows);
+  wait_for (page, "300002");
+  g_assert_true (shows (page, 1, 5, "5"));
+}
+
+#define COUNT_KEYS                                                                                           \
+  "<aggregate id='step' from='in'><output><group-by column='key'/><measure operation='count-all'/></output>" \
+  "</aggregate>"
+
+static void
+note_partial (MrPreviewPage *page)
+{
+  if (test_find_label (page, "Partial: reading the whole input"))
+    g_object_set_data (G_OBJECT (page), "was-partial", page);
+}
+
+static void
+test_whole_follows (TestEditor *editor, gconstpointer data)
+{
+  MrPreviewPage *page = open_many (editor, "", COUNT_KEYS);
+
+  g_signal_connect_swapped (page->rows, "changed", G_CALLBACK (note_partial), page);
+  test_canvas_click (editor, test_canvas_middle (editor, "step"));
+  TEST_WAIT_UNTIL (shows (page, 1, 0, "100000"));
+  g_assert_nonnull (g_object_steal_data (G_OBJECT (page), "was-partial"));
+  g_assert_null (test_find_label (page, "Partial"));
+}
+
+static void
+edit_once (TestEditor *editor, MrInquiry *inquiry)
+{
+  g_signal_handlers_disconnect_by_data (inquiry, editor);
+  g_assert_true (mr_inquiry_is_busy (inquiry));
+  mr_pipeline_undo (editor->window->pipeline);
+}
+
+static void
+test_edit_during_run (TestEditor *editor, gconstpointer data)
+{
+  MrPreviewPage *page = open_many (editor, "", COUNT_KEYS);
+
+  test_folder_write (editor->folder, "few.csv", "key\nonly\n", -1);
+  test_editor_set (editor, "in", "path", "few.csv");
+  test_editor_set (editor, "in", "path", "in.csv");
+  g_signal_connect_swapped (page->rows, "changed", G_CALLBACK (edit_once), editor);
+  click_node (editor, "step", "1 row ·");
+  TEST_WAIT_UNTIL (mr_background_is_idle ());
+  g_assert_true (shows (page, 0, 0, "only"));
+}
+
+static void
+test_profile (TestEditor *editor, gconstpointer data)
+{
+  MrPreviewPage *page = open_many (editor, "last,\n", "");
+
+  g_signal_connect_swapped (page->profile, "changed", G_CALLBACK (note_partial), page);
+  click_node (editor, "in", "First 1000 rows");
+  point_at (page->grid, 1, -1);
+  test_xdotool ("click 1");
+  TEST_WAIT_UNTIL (test_find_label (page->pane, "299999"));
+  g_assert_nonnull (g_object_steal_data (G_OBJECT (page), "was-partial"));
+  g_assert_nonnull (test_find_label (page->pane, "1 (<0.1%)"));
+  g_assert_true (mr_inquiry_get_answer (page->profile)->profile->binned);
+
+  test_xdotool ("key Left Return");
+  TEST_WAIT_UNTIL (test_find_label (page->pane, "last"));
+  g_assert_cmpuint (mr_inquiry_get_answer (page->profile)->profile->distinct, ==, 4);
+  test_xdotool ("key Escape");
+  TEST_WAIT_UNTIL (!gtk_widget_get_visible (GTK_WIDGET (page->pane)));
+}
+
+static void
+test_no_rows (TestEditor *editor, gconstpointer data)
+{
+  MrPreviewPage *page = open_with (editor, "a,b\n", "<write-csv id='out' path='out.csv'/>");
+
+  click_node (editor, "in", "0 rows · 2 columns");
+  test_xdotool ("key F7 ctrl+End Return");
+  wait_for (page, "Distinct");
+  assert_copies (page->grid, "ctrl+a ctrl+shift+c", "a\tb");
+  click_node (editor, "out", "Connect this node");
+}
+
+int
+main (int argc, char **argv)
+{
+  test_editor_init (&argc, &argv);
+  test_editor_add ("/preview/places", test_places);
+  test_editor_add ("/preview/copy", test_copy);
+  test_editor_add ("/preview/edits", test_edits);
+  test_editor_add ("/preview/start-of-input", test_start_of_input);
+  test_editor_add ("/preview/late-error", test_late_error);
+  test_editor_add ("/preview/whole-follows", test_whole_follows);
+  test_editor_add ("/preview/edit-during-run", test_edit_during_run);
+  test_editor_add ("/preview/profile", test_profile);
+  test_editor_add ("/preview/no-rows", test_no_rows);
+  return g_test_run ();
+}
