@@ -1,6 +1,7 @@
 /* Times the editor's start, and whole frames of its canvas: the handling of the event, layout, painting,
  * rendering, and the X server's taking of the pixels. */
 #include "application.h"
+#include "bench/timing.h"
 #include "pipeline/document.h"
 #include "ui/gestures.h"
 
@@ -13,20 +14,6 @@
 #define FAR_STEPS 7 /* further than snapping takes a node back */
 
 typedef void (*Step) (MrCanvas *canvas, int frame);
-
-static int
-compare_times (const void *first, const void *second)
-{
-  return (*(const double *) first > *(const double *) second)
-         - (*(const double *) first < *(const double *) second);
-}
-
-static void
-report (const char *what, double *times, int count)
-{
-  qsort (times, count, sizeof *times, compare_times);
-  g_print ("%-40s median %6.1f ms, worst %6.1f ms\n", what, times[count / 2], times[count - 1]);
-}
 
 static void
 exit_at_frame (GdkFrameClock *clock, const char *start)
@@ -60,36 +47,17 @@ time_starts (char *program)
       times[i] = g_ascii_strtod (output, NULL) / 1000;
       g_assert_cmpfloat (times[i], >, 0);
     }
-  report ("Process start to first frame", times, N_STARTS);
+  bench_report ("Process start to first frame", times, N_STARTS);
 }
 
-static void
-note_time (gint64 *time)
-{
-  gdk_display_sync (gdk_display_get_default ());
-  *time = g_get_monotonic_time ();
-}
-
-/* Leaves out only the wait for the frame clock, between the step and its frame. */
 static double
 time_frame (MrCanvas *canvas, Step step, int frame)
 {
-  GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (canvas));
-  gint64 begun = 0;
-  gint64 ended = 0;
-  gulong before = g_signal_connect_swapped (clock, "before-paint", G_CALLBACK (note_time), &begun);
-  gulong after = g_signal_connect_swapped (clock, "after-paint", G_CALLBACK (note_time), &ended);
   gint64 start = g_get_monotonic_time ();
 
   if (step)
     step (canvas, frame);
-  gtk_widget_queue_draw (GTK_WIDGET (canvas));
-  gint64 stepping = g_get_monotonic_time () - start;
-  while (!ended)
-    g_main_context_iteration (NULL, TRUE);
-  g_signal_handler_disconnect (clock, before);
-  g_signal_handler_disconnect (clock, after);
-  return (double) (stepping + ended - begun) / 1000;
+  return bench_finish_frame (canvas, start);
 }
 
 static void
@@ -142,7 +110,7 @@ time_steps (MrCanvas *canvas, const char *name, Step step)
   while (!mr_backdrop_is_sharp (canvas->backdrop) || !mr_pipeline_is_checked (canvas->pipeline));
   for (int i = 0; i < N_FRAMES; i++)
     times[i] = time_frame (canvas, step, i);
-  report (name, times, N_FRAMES);
+  bench_report (name, times, N_FRAMES);
 }
 
 static void
