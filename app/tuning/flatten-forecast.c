@@ -41,6 +41,17 @@ active_count (MrTuner *tuner)
   return mr_tuner_get_counts (tuner)[mr_tuner_get_field (tuner)];
 }
 
+/* Whether there is overflow, and no count of the active field would lessen it. */
+static gboolean
+others_overflow (MrTuner *tuner, const MrForecast *forecasts)
+{
+  const GArray *histogram = mr_tuner_get_statistics (tuner)->fields[mr_tuner_get_field (tuner)].histogram;
+  guint64 least = forecasts[MR_MOST_REPEATS - 1].overflow_rows;
+
+  return histogram->len <= MR_MOST_REPEATS && least > 0
+         && forecasts[active_count (tuner) - 1].overflow_rows == least;
+}
+
 void
 mr_flatten_view_show_forecast (MrFlattenView *self)
 {
@@ -59,10 +70,14 @@ mr_flatten_view_show_forecast (MrFlattenView *self)
     {
       char *now = format_figure (&forecasts[active_count (self->tuner) - 1], i);
       g_autofree char *before = format_figure (mr_tuner_get_before (self->tuner), i);
+      char *note = NULL;
 
-      /* Translators: %s is a figure before the counts were changed. */
-      mr_figures_set (self->strip, i, captions[i], now,
-                      g_str_equal (now, before) ? NULL : g_strdup_printf (_("was %s"), before));
+      if (!g_str_equal (now, before))
+        /* Translators: %s is a figure before the counts were changed. */
+        note = g_strdup_printf (_("was %s"), before);
+      else if (i == OVERFLOW_ROWS && others_overflow (self->tuner, forecasts))
+        note = g_strdup (_("from other fields"));
+      mr_figures_set (self->strip, i, captions[i], now, note);
     }
   gtk_widget_queue_draw (GTK_WIDGET (self->tradeoff));
 }

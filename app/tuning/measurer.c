@@ -221,8 +221,14 @@ mr_measurer_gather (MrMeasurer *self)
 void
 mr_measurer_stop (MrMeasurer *self)
 {
-  if (mr_measurer_get_job (self))
-    mr_job_stop (mr_measurer_get_job (self));
+  if (self->trial)
+    mr_job_stop (self->trial);
+}
+
+gboolean
+mr_measurer_can_stop (MrMeasurer *self)
+{
+  return self->trial && mr_job_get_state (self->trial) == MR_JOB_RUNNING;
 }
 
 MrJob *

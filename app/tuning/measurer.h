@@ -21,6 +21,9 @@ void mr_measurer_follow_run (MrMeasurer *self, MrJob *run, gboolean is_current);
 
 /* Gathers anew, whatever is known. */
 void mr_measurer_gather (MrMeasurer *self);
+
+/* Only its own gathering, never a real run. */
+gboolean mr_measurer_can_stop (MrMeasurer *self);
 void mr_measurer_stop (MrMeasurer *self);
 
 /* The job whose graph has the node's latest figures, or NULL. */

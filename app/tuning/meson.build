@@ -7,6 +7,8 @@ editor_sources += files(
   'flatten-view.c',
   'measurer.c',
   'splitter-view.c',
+  'statistics-chooser.c',
+  'statistics-notice.c',
   'tuner.c',
 )
 editor_sources += gnome.compile_resources('tuning-resources', 'tuning.gresource.xml', c_name: 'mr_tuning')

@@ -1,34 +1,10 @@
-#include "tuning/statistics-page.h"
-
 #include "report/chart-drawing.h"
 #include "report/signature.h"
 #include "tuning/flatten-private.h"
-#include "tuning/measurer.h"
+#include "tuning/statistics-private.h"
 
 #define DEFAULT_TARGET 99
 #define NATURAL_HEIGHT 380
-
-struct _MrStatisticsPage
-{
-  AdwBin parent_instance;
-  MrPipeline *pipeline;
-  MrMeasurer *measurer;
-  MrTuningChoices choices;
-  char *id;
-  GStrv ids; /* in the chooser's order */
-  gboolean is_listing;
-
-  /* What the view was made from. */
-  MrJob *view_job;
-  char *view_key;
-
-  GtkStack *stack;
-  GtkDropDown *chooser;
-  GtkLabel *summary, *notice_title, *notice_detail;
-  GtkBox *strip;
-  AdwBin *body;
-  GtkWidget *notice, *spinner, *stop_button, *retry_button, *gather_button;
-};
 
 G_DEFINE_FINAL_TYPE (MrStatisticsPage, mr_statistics_page, ADW_TYPE_BIN)
 
@@ -95,38 +71,6 @@ show_view (MrStatisticsPage *self, gboolean discovers)
     adw_bin_set_child (self->body, view_new (self, job));
 }
 
-static char *
-describe_gathering (MrJob *job)
-{
-  if (job && mr_job_get_state (job) == MR_JOB_STOPPED)
-    return g_strdup (_("Gathering was stopped"));
-  if (job && mr_job_get_failure (job))
-    return g_strdup (mr_job_get_failure (job)->message);
-  return g_strdup_printf (_("Reading the whole input · %d%%"),
-                             job ? mr_job_get_graph (job)->progress / 10 : 0);
-}
-
-static void
-show_notice (MrStatisticsPage *self, gboolean discovers)
-{
-  MrJob *job = mr_measurer_get_job (self->measurer);
-  gboolean stale = !discovers && mr_measurer_is_stale (self->measurer);
-  gboolean gathering = !job || mr_job_get_state (job) == MR_JOB_RUNNING;
-  const char *title = gathering ? _("Gathering statistics") : _("No statistics");
-  g_autofree char *detail = describe_gathering (job);
-
-  gtk_widget_set_visible (self->notice, stale || (!discovers && !self->view_job));
-  gtk_label_set_text (self->notice_title, stale ? _("These statistics are out of date") : title);
-  gtk_label_set_text (self->notice_detail, detail);
-  gtk_widget_set_visible (self->spinner, gathering);
-  gtk_widget_set_visible (self->stop_button, gathering);
-  gtk_widget_set_visible (self->retry_button, !gathering);
-  gtk_widget_set_visible (self->gather_button, !discovers);
-  gtk_widget_set_sensitive (GTK_WIDGET (self->body), !stale);
-  gtk_widget_set_opacity (GTK_WIDGET (self->body), stale ? 0.45 : 1);
-  gtk_widget_set_sensitive (GTK_WIDGET (self->strip), !stale);
-}
-
 static void
 show_measurer (MrStatisticsPage *self)
 {
@@ -134,63 +78,16 @@ show_measurer (MrStatisticsPage *self)
 
   gtk_stack_set_visible_child_name (self->stack, self->id ? "tuning" : "placeholder");
   show_view (self, discovers);
-  show_notice (self, discovers);
+  mr_statistics_page_show_notice (self, discovers);
 }
 
-static void
-watch (MrStatisticsPage *self)
+void
+mr_statistics_page_watch (MrStatisticsPage *self)
 {
   if (self->measurer)
     mr_measurer_watch (self->measurer, self->id,
                        gtk_widget_get_mapped (GTK_WIDGET (self))
                            && !lacks_fields (find_node (self, mr_pipeline_get_graph (self->pipeline))));
-}
-
-static void
-follow_chooser (MrStatisticsPage *self)
-{
-  guint index = gtk_drop_down_get_selected (self->chooser);
-
-  if (self->is_listing || !self->ids)
-    return;
-  g_free (self->id);
-  self->id = index < g_strv_length (self->ids) ? g_strdup (self->ids[index]) : NULL;
-  watch (self);
-}
-
-/* The node shown stays if it can; else the first flatten is preferred. */
-static void
-list_nodes (MrStatisticsPage *self)
-{
-  const MrGraph *graph = mr_pipeline_get_graph (self->pipeline);
-  GtkStringList *titles = GTK_STRING_LIST (gtk_drop_down_get_model (self->chooser));
-  g_autoptr (GStrvBuilder) ids = g_strv_builder_new ();
-  guint count = 0, chosen = 0;
-  int best_claim = 0;
-
-  self->is_listing = TRUE;
-  for (guint i = 0; i < graph->nodes->len; i++)
-    {
-      const MrNode *node = graph->nodes->pdata[i];
-      const char *title = mr_pipeline_node_title (node), *listed = gtk_string_list_get_string (titles, count);
-      int claim = 2 * (g_strcmp0 (node->id, self->id) == 0) + mr_element_is (node->settings, "flatten");
-
-      if (!mr_node_is_tunable (node) || mr_graph_find_node (graph, node->id) != node)
-        continue;
-      if (g_strcmp0 (listed, title) != 0)
-        gtk_string_list_splice (titles, count, listed != NULL, (const char *[]){ title, NULL });
-      if (claim > best_claim)
-        chosen = count;
-      best_claim = MAX (best_claim, claim);
-      g_strv_builder_add (ids, node->id);
-      count++;
-    }
-  gtk_string_list_splice (titles, count, g_list_model_get_n_items (G_LIST_MODEL (titles)) - count, NULL);
-  g_strfreev (self->ids);
-  self->ids = g_strv_builder_end (ids);
-  gtk_drop_down_set_selected (self->chooser, chosen);
-  self->is_listing = FALSE;
-  follow_chooser (self);
 }
 
 static void
@@ -218,21 +115,29 @@ mr_statistics_page_follow (MrStatisticsPage *self, MrPipeline *pipeline, MrJob *
       g_signal_connect_swapped (self->measurer, "changed", G_CALLBACK (show_measurer), self);
     }
   mr_measurer_follow_run (self->measurer, run, run_is_current);
-  list_nodes (self);
-}
-
-void
-mr_statistics_page_show_node (MrStatisticsPage *self, const char *id)
-{
-  for (guint i = 0; self->ids && self->ids[i]; i++)
-    if (g_strcmp0 (self->ids[i], id) == 0)
-      gtk_drop_down_set_selected (self->chooser, i);
+  mr_statistics_page_list_nodes (self);
 }
 
 gboolean
 mr_statistics_page_has_charts (MrStatisticsPage *self)
 {
   return MR_IS_FLATTEN_VIEW (adw_bin_get_child (self->body));
+}
+
+/* While the user was away an input may have changed, which a check finds out. */
+static void
+follow_activation (MrStatisticsPage *self, GParamSpec *property, GtkWindow *window)
+{
+  if (self->pipeline && gtk_window_is_active (window) && gtk_widget_get_mapped (GTK_WIDGET (self)))
+    mr_pipeline_check (self->pipeline);
+}
+
+static void
+mr_statistics_page_root (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (mr_statistics_page_parent_class)->root (widget);
+  g_signal_connect_object (gtk_widget_get_root (widget), "notify::is-active", G_CALLBACK (follow_activation),
+                           widget, G_CONNECT_SWAPPED);
 }
 
 static void
@@ -277,6 +182,7 @@ mr_statistics_page_class_init (MrStatisticsPageClass *class)
   g_autoptr (GtkCssProvider) style = gtk_css_provider_new ();
 
   G_OBJECT_CLASS (class)->dispose = mr_statistics_page_dispose;
+  widget_class->root = mr_statistics_page_root;
   gtk_css_provider_load_from_resource (style, "/org/millrace/Millrace/tuning/tuning.css");
   gtk_style_context_add_provider_for_display (gdk_display_get_default (), GTK_STYLE_PROVIDER (style),
                                               GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
@@ -295,8 +201,8 @@ mr_statistics_page_class_init (MrStatisticsPageClass *class)
   gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, stop_button);
   gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, retry_button);
   gtk_widget_class_bind_template_child (widget_class, MrStatisticsPage, gather_button);
-  gtk_widget_class_bind_template_callback (widget_class, watch);
-  gtk_widget_class_bind_template_callback (widget_class, follow_chooser);
+  gtk_widget_class_bind_template_callback (widget_class, mr_statistics_page_watch);
+  gtk_widget_class_bind_template_callback (widget_class, mr_statistics_page_follow_chooser);
   gtk_widget_class_bind_template_callback (widget_class, gather);
   gtk_widget_class_bind_template_callback (widget_class, stop);
 }

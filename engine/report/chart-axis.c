@@ -9,9 +9,8 @@
 /* A logarithmic axis is nearly linear below this value, which gives 0 a band. */
 #define KNEE 2.0
 
-/* The least of 1, 2, 5, 10, 20, … that is no less than `least`. */
-static guint64
-round_step (double least)
+guint64
+mr_round_step (double least)
 {
   static const guint64 multiples[] = { 1, 2, 5 };
 
@@ -25,11 +24,11 @@ MrCountAxis
 mr_count_axis_fit (guint64 most, double length)
 {
   static const guint choices[] = { 5, 4, 2 };
-  MrCountAxis best = { round_step ((double) most), 1 };
+  MrCountAxis best = { mr_round_step ((double) most), 1 };
 
   for (guint i = 0; i < G_N_ELEMENTS (choices); i++)
     {
-      MrCountAxis axis = { round_step ((double) most / choices[i]), choices[i] };
+      MrCountAxis axis = { mr_round_step ((double) most / choices[i]), choices[i] };
       guint64 top = axis.step * axis.n_intervals;
       guint64 best_top = best.step * best.n_intervals;
 
@@ -93,7 +92,7 @@ mr_band_axis_ticks (const MrBandAxis *axis, double spacing)
 
   if (!axis->logarithmic)
     {
-      guint64 step = round_step (spacing / distance (axis, 0, 1));
+      guint64 step = mr_round_step (spacing / distance (axis, 0, 1));
 
       for (guint64 value = 0; value <= axis->last; value += step)
         g_array_append_val (ticks, value);
@@ -101,7 +100,7 @@ mr_band_axis_ticks (const MrBandAxis *axis, double spacing)
     }
 
   g_array_append_val (ticks, previous);
-  for (guint64 value = 1; value <= axis->last; value = round_step ((double) value + 1))
+  for (guint64 value = 1; value <= axis->last; value = mr_round_step ((double) value + 1))
     if (distance (axis, previous, value) >= spacing && !crowds_power_of_ten (axis, value, spacing))
       {
         g_array_append_val (ticks, value);

@@ -3,6 +3,9 @@
 
 #include <glib.h>
 
+/* The least of 1, 2, 5, 10, 20, … that is no less than `least`. */
+guint64 mr_round_step (double least);
+
 /* The upright axis. Its intervals divide 100% evenly too, so that both axes share their grid lines. */
 typedef struct
 {

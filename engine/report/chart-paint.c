@@ -47,7 +47,7 @@ paint_bar_figure (const MrPainter *painter, const MrChart *chart, const MrChartB
   g_autofree char *text = mr_format_count (bar->keys);
   g_autoptr (PangoLayout) label = mr_draw_text_new (painter->context, text, FIGURE_SIZE, PANGO_WEIGHT_NORMAL);
   mr_draw_set_color (painter->cr, painter->colors->dim_text);
-  if (mr_draw_text_width (label) < band)
+  if (mr_draw_text_width (label) + 3 < band)
     mr_draw_text (painter->cr, label, box->x + box->width / 2, box->y - 1, 0.5, 1);
 }
 

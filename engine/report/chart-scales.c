@@ -75,7 +75,8 @@ void
 mr_chart_paint_axes (const MrPainter *painter, const MrChart *chart)
 {
   g_autoptr (GArray) ticks =
-      mr_band_axis_ticks (&chart->bands, mr_paint_count_width (painter, chart->bands.last) + 1.5 * GAP);
+      mr_band_axis_ticks (&chart->bands, mr_paint_count_width (painter, chart->bands.last)
+                                             + (chart->bands.logarithmic ? GAP / 2 : 1.5 * GAP));
 
   if (chart->options.log_keys)
     paint_decades (painter, chart);

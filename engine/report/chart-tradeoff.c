@@ -5,6 +5,7 @@
 #include <math.h>
 
 #define LEAST_POINTS 8
+#define TICK_SPACING 45.0
 
 typedef struct
 {
@@ -12,7 +13,7 @@ typedef struct
   guint n_points;
   MrBox plot;
   MrCountAxis rows;
-  guint64 first_tick, last_tick, tick_step;
+  guint64 narrowest, widest, tick_step;
 } Tradeoff;
 
 /* The curve ends a little after it has all but levelled out, or at a multiple of that which takes in the
@@ -35,12 +36,10 @@ count_points (const MrForecast *forecasts, guint count)
 static void
 fit_axes (const MrPainter *painter, Tradeoff *chart, double width, double height)
 {
-  guint narrowest = chart->forecasts[0].columns, widest = chart->forecasts[chart->n_points - 1].columns;
-  guint64 step = mr_count_axis_fit (widest - narrowest, width / 3).step;
-
-  chart->tick_step = step;
-  chart->first_tick = narrowest / step * step;
-  chart->last_tick = (widest + step - 1) / step * step;
+  chart->narrowest = chart->forecasts[0].columns - 1;
+  chart->widest = chart->forecasts[chart->n_points - 1].columns;
+  chart->tick_step =
+      mr_round_step ((double) (chart->widest - chart->narrowest) / fmax (width / TICK_SPACING, 1));
   chart->rows = mr_count_axis_fit (chart->forecasts[0].rows_out, mr_plot_height (height));
   chart->plot =
       mr_paint_fit_plot (painter, width - 1.5 * GAP, height, chart->rows.step * chart->rows.n_intervals);
@@ -50,8 +49,8 @@ static double
 x_of (const Tradeoff *chart, guint64 columns)
 {
   return chart->plot.x
-         + chart->plot.width * (double) (columns - chart->first_tick)
-               / (double) (chart->last_tick - chart->first_tick);
+         + chart->plot.width * (double) (columns - chart->narrowest)
+               / (double) (chart->widest - chart->narrowest);
 }
 
 static double
@@ -114,7 +113,8 @@ mr_tradeoff_draw (const MrForecast *forecasts, guint count, cairo_t *cr, PangoCo
       fit_axes (&painter, &chart, width, height);
       mr_paint_title (&painter, title, width);
       mr_paint_levels (&painter, &chart.plot, chart.rows);
-      for (guint64 tick = chart.first_tick; tick <= chart.last_tick; tick += chart.tick_step)
+      for (guint64 tick = (chart.narrowest + chart.tick_step - 1) / chart.tick_step * chart.tick_step;
+           tick <= chart.widest; tick += chart.tick_step)
         mr_paint_tick (&painter, &chart.plot, x_of (&chart, tick), tick);
       mr_paint_axis_names (&painter, &chart.plot, _("Rows"), _("Columns"));
       paint_curve (&painter, &chart);

@@ -91,8 +91,10 @@ find_bar (const MrChart *chart, guint64 values)
 char *
 mr_chart_format_share (guint64 part, guint64 whole)
 {
+  if (whole == 0)
+    return g_strdup ("–");
   /* Translators: a percentage, such as 96.42%. */
-  return g_strdup_printf (_("%.2f%%"), whole ? mr_percentage_hundredths (part, whole) / 100.0 : 0);
+  return g_strdup_printf (_("%.2f%%"), mr_percentage_hundredths (part, whole) / 100.0);
 }
 
 gboolean

@@ -51,5 +51,5 @@ guint mr_chart_find_count (const MrChart *chart, double x);
 gboolean mr_chart_is_on_marker (const MrChart *chart, double x, double y);
 gboolean mr_chart_is_in_plot (const MrChart *chart, double x, double y);
 
-/* As a percentage with two places. */
+/* As a percentage with two places, or a dash if `whole` is 0. */
 char *mr_chart_format_share (guint64 part, guint64 whole);

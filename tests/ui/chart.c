@@ -71,7 +71,7 @@ chart_new (guint count, const guint64 *keys, guint length)
   g_autoptr (GArray) histogram = g_array_new (FALSE, FALSE, sizeof (guint64));
 
   g_array_append_vals (histogram, keys, length);
-  return mr_chart_new (&(MrFieldStatistics){ "P&L <net>", count, histogram });
+  return mr_chart_new (&(MrFieldStatistics){ "P&L <net>", count, 1, histogram });
 }
 
 static void
