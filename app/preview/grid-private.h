@@ -56,12 +56,18 @@ mr_grid_get_cell (MrGrid *self, MrGridPlace place)
   return self->sample->cells[(gsize) place.row * self->sample->n_columns + place.column];
 }
 
-/* grid-paint.c */
+/* grid-text.c */
+
+/* Plain text on one line. */
+PangoLayout *mr_grid_shape_text (MrGrid *self, const char *text, MrGridStyle style);
 
 /* Fits the rows and columns to the font and the text. */
 void mr_grid_measure_text (MrGrid *self);
-void mr_grid_snapshot (GtkWidget *widget, GtkSnapshot *snapshot);
 gboolean mr_grid_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip);
+
+/* grid-paint.c */
+
+void mr_grid_snapshot (GtkWidget *widget, GtkSnapshot *snapshot);
 
 /* grid-selection.c */
 

@@ -2,6 +2,7 @@ editor_sources += files(
   'grid-input.c',
   'grid-paint.c',
   'grid-selection.c',
+  'grid-text.c',
   'grid.c',
   'inquiry.c',
   'preview-display.c',

@@ -212,6 +212,40 @@ test_whole_follows (TestEditor *editor, gconstpointer data)
 }
 
 static void
+stop_once (MrInquiry *inquiry)
+{
+  g_signal_handlers_disconnect_by_func (inquiry, stop_once, NULL);
+  mr_inquiry_stop (inquiry);
+}
+
+static void
+test_stop (TestEditor *editor, gconstpointer data)
+{
+  MrPreviewPage *page = open_many (editor, "", COUNT_KEYS);
+
+  g_signal_connect (page->rows, "changed", G_CALLBACK (stop_once), NULL);
+  click_node (editor, "step", "Partial: the whole input may differ");
+  TEST_WAIT_UNTIL (mr_background_is_idle ());
+  g_assert_true (page->shown->sample->partial);
+  test_click (test_find_label (page, "Read Whole Input"));
+  TEST_WAIT_UNTIL (shows (page, 1, 0, "100000"));
+}
+
+static void
+test_start_fails (TestEditor *editor, gconstpointer data)
+{
+  MrPreviewPage *page = open_many (editor, "",
+                                   "<aggregate id='step' from='in'><output>"
+                                   "<measure operation='sum' column='key'/></output></aggregate>");
+
+  click_node (editor, "step", "No Rows Get This Far");
+  TEST_WAIT_UNTIL (mr_pipeline_is_checked (page->pipeline) && !mr_inquiry_is_busy (page->rows));
+  g_assert_true (mr_inquiry_get_failure (page->rows)->settled);
+  g_assert_nonnull (test_find_label (page, "“key”"));
+  g_assert_false (gtk_widget_get_visible (GTK_WIDGET (page->reach)));
+}
+
+static void
 edit_once (TestEditor *editor, MrInquiry *inquiry)
 {
   g_signal_handlers_disconnect_by_data (inquiry, editor);
@@ -276,6 +310,8 @@ main (int argc, char **argv)
   test_editor_add ("/preview/start-of-input", test_start_of_input);
   test_editor_add ("/preview/late-error", test_late_error);
   test_editor_add ("/preview/whole-follows", test_whole_follows);
+  test_editor_add ("/preview/stop", test_stop);
+  test_editor_add ("/preview/start-fails", test_start_fails);
   test_editor_add ("/preview/edit-during-run", test_edit_during_run);
   test_editor_add ("/preview/profile", test_profile);
   test_editor_add ("/preview/no-rows", test_no_rows);
