@@ -69,8 +69,8 @@ static const struct
   { N_("Select whole columns"), NULL, { "<Control>space" } },
   { N_("Copy with column names"), NULL, { "<Control><Shift>c" } },
   { N_("Close the profile, or go back to the canvas"), NULL, { "Escape" } },
-                                                                                          /* clang-format on */
-                                                                                        };
+                                                                                                        /* clang-format on */
+                                                                                                      };
 
 void
 mr_shortcuts_install (GtkApplication *application)
