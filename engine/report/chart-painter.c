@@ -103,7 +103,8 @@ mr_paint_flag (const MrPainter *painter, const MrBox *plot, double x, const char
   g_autoptr (PangoLayout) label = mr_draw_text_new (painter->context, text, LABEL_SIZE, PANGO_WEIGHT_BOLD);
   MrBox flag = { 0, plot->y - FLAG_HEIGHT - GAP, mr_draw_text_width (label) + 2 * padding, FLAG_HEIGHT };
 
-  flag.x = round (fmax (fmin (x - flag.width / 2, plot->x + plot->width + GAP - flag.width), plot->x - GAP));
+  flag.x =
+      round (fmax (fmin (x - flag.width / 2, plot->x + plot->width + GAP - flag.width), plot->x - GAP / 2));
   mr_draw_set_color (painter->cr, painter->colors->curve);
   mr_draw_rounded_box (painter->cr, &flag, flag.height / 2);
   cairo_fill (painter->cr);

@@ -154,6 +154,24 @@ test_extremes (void)
   g_assert_cmpuint (values, <, 20);
 }
 
+static void
+test_marker_finds_its_count (void)
+{
+  g_autofree guint64 *keys = g_new0 (guint64, 100001);
+
+  keys[1] = keys[100000] = 1;
+  g_autoptr (MrChart) chart = chart_new (6, keys, 100001);
+  *mr_chart_options (chart) = (MrChartOptions){ .target = 99, .log_keys = TRUE, .movable = TRUE };
+  cairo_surface_destroy (render (chart, 1, 1));
+  cairo_surface_destroy (render (chart, WIDTH, HEIGHT));
+  for (guint count = 1; count <= MR_MOST_REPEATS; count++)
+    g_assert_cmpuint (mr_chart_find_count (chart, mr_chart_locate_count (chart, count)), ==, count);
+  g_assert_cmpuint (mr_chart_find_count (chart, -50), ==, 1);
+  g_assert_cmpuint (mr_chart_find_count (chart, 2 * WIDTH), ==, MR_MOST_REPEATS);
+  g_assert_true (mr_chart_is_on_marker (chart, mr_chart_locate_count (chart, 6), HEIGHT / 2.0));
+  g_assert_false (mr_chart_is_on_marker (chart, mr_chart_locate_count (chart, 60), HEIGHT / 2.0));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -164,5 +182,6 @@ main (int argc, char **argv)
   g_test_add_func ("/chart/descriptions", test_descriptions);
   g_test_add_func ("/chart/overflow-is-hatched", test_overflow_is_hatched);
   g_test_add_func ("/chart/extremes", test_extremes);
+  g_test_add_func ("/chart/marker-finds-its-count", test_marker_finds_its_count);
   return g_test_run ();
 }

@@ -76,6 +76,7 @@ test_drag (TestEditor *editor, gconstpointer data)
   TEST_WAIT_UNTIL (test_find_label (editor->window, "Finished"));
   g_assert_cmpuint (mr_graph_find_node (mr_job_get_graph (editor->window->job), "flat")->figures.rows_out, ==,
                     forecast);
+  g_assert_true (mr_measurer_get_result (editor->window->statistics->measurer) == editor->window->job);
   view = test_tuning_flatten (editor);
   g_assert_false (shows (editor, "was "));
 
@@ -165,6 +166,28 @@ test_staleness (TestEditor *editor, gconstpointer data)
 }
 
 static void
+test_superseding (TestEditor *editor, gconstpointer data)
+{
+  test_editor_open_elements (
+      editor, READER "<splitter id='split' from='in'/><merge id='merge' from='split.1 split.2'/>"
+                     "<flatten id='flat' from='merge'><key column='ent_num'/>"
+                     "<repeat column='alt_ent_num' count='2'/><repeat column='alias' count='2'/></flatten>");
+  MrMeasurer *measurer = editor->window->statistics->measurer;
+  g_assert_null (mr_measurer_get_job (measurer));
+
+  test_tuning_open (editor);
+  TEST_WAIT_UNTIL (mr_measurer_get_job (measurer));
+  g_autoptr (MrJob) first = g_object_ref (mr_measurer_get_job (measurer));
+  mr_window_show_node (editor->window, "split");
+  g_assert_true (mr_measurer_get_job (measurer) != first);
+  TEST_WAIT_UNTIL (shows (editor, "Skew") && mr_job_get_state (first) != MR_JOB_RUNNING);
+
+  mr_window_show_node (editor->window, "flat");
+  g_assert_null (mr_measurer_get_result (measurer));
+  TEST_WAIT_UNTIL (shows (editor, "2894"));
+}
+
+static void
 test_find_fields (TestEditor *editor, gconstpointer data)
 {
   test_folder_write (editor->folder, "joined.csv",
@@ -222,6 +245,7 @@ main (int argc, char **argv)
   test_editor_add ("/tuning/cover", test_cover);
   test_editor_add ("/tuning/equal-counts", test_equal_counts);
   test_editor_add ("/tuning/staleness", test_staleness);
+  test_editor_add ("/tuning/superseding", test_superseding);
   test_editor_add ("/tuning/find-fields", test_find_fields);
   test_editor_add ("/tuning/aggregate", test_aggregate);
   test_editor_add ("/tuning/splitter", test_splitter);
