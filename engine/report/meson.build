@@ -13,7 +13,7 @@ engine_sources += files(
   'tuning.c',
 )
 
-# Pictures stand apart from the engine, so that a program that only runs pipelines loads no cairo or Pango.
+# Pictures stand apart from the engine, which so builds without cairo and Pango.
 drawing_dependencies = [dependency('pangocairo', version: '>= 1.50'), engine_dependencies]
 drawing = static_library('millrace-drawing',
   'chart-axis.c',
