@@ -25,6 +25,7 @@ app    fonts-cantarell       true
 app    desktop-file-utils    command -v desktop-file-validate
 tests  appstream             command -v appstreamcli
 tests  jq                    command -v jq
+tests  libsqlite3-dev        pkg-config --exists sqlite3
 tests  locales               command -v localedef
 tests  xauth                 command -v xauth
 tests  xdotool               command -v xdotool

@@ -22,9 +22,18 @@ install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir
 install_data('icons' / app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
 install_data('icons' / app_id + '-symbolic.svg', install_dir: datadir / 'icons/hicolor/symbolic/apps')
 install_data(
+  'examples/join-and-flatten/phones.csv',
+  'examples/join-and-flatten/shops.csv',
+  'examples/join-and-flatten/shops.millrace',
+  'examples/join-and-flatten/stock.csv',
   'examples/load-statistics/entities.csv',
   'examples/load-statistics/flatten.millrace',
-  install_dir: pkgdatadir / 'examples/load-statistics',
+  'examples/sales-summary/sales.csv',
+  'examples/sales-summary/summary.millrace',
+  'examples/split-and-merge/branches.millrace',
+  'examples/split-and-merge/sales.csv',
+  install_dir: pkgdatadir,
+  preserve_path: true,
 )
 
 gnome.post_install(gtk_update_icon_cache: true, update_desktop_database: true, update_mime_database: true)

@@ -8,6 +8,7 @@ engine_dependencies = [
 
 engine_sources = []
 subdir('table')
+subdir('expr')
 subdir('io')
 subdir('pipeline')
 subdir('run')

@@ -204,10 +204,7 @@ take_turns (gpointer data, MrPiece *piece, GError **error)
 static MrBatch *
 deal_rows (const MrBatch *batch, const MrSchema *schema, const guint *rows, guint count, const MrPiece *piece)
 {
-  MrBatch *dealt = mr_batch_new (schema, count, piece->arena);
-  for (guint column = 0; column < batch->width; column++)
-    for (guint i = 0; dealt->columns[column] != NULL && i < count; i++)
-      dealt->columns[column][i] = batch->columns[column][rows[i]];
+  MrBatch *dealt = mr_batch_pick (schema, batch, rows, count, piece->arena);
   MrCell *marks = dealt->columns[batch->width];
   guint64 *positions = mr_arena_array (piece->arena, guint64, marks != NULL ? count : 0);
   for (guint i = 0; marks != NULL && i < count; i++)

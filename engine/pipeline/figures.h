@@ -19,6 +19,12 @@ typedef struct
   guint n_stores;
 } MrOutputFigures;
 
+/* The rows of a join's left and right input that had a partner, and that had none. */
+typedef struct
+{
+  guint64 matched[2], unmatched[2];
+} MrJoinFigures;
+
 typedef struct
 {
   _Atomic guint64 rows_in;
@@ -26,5 +32,6 @@ typedef struct
   _Atomic guint64 microseconds; /* summed over threads */
 
   MrLoadStatistics *load; /* a flatten's, after a run that succeeded */
+  MrJoinFigures *join;    /* likewise */
   GPtrArray *notes;       /* sentences on what was guessed or skipped; filled by binding too */
 } MrNodeFigures;

@@ -133,7 +133,7 @@ mr_graph_new (const MrElement *document, const char *path, const MrKind *const *
   MrElement *root = mr_arena_own (graph->arena, mr_element_copy (mr_document_root (document)),
                                   (GDestroyNotify) mr_element_free);
   g_autofree char *folder = g_path_get_dirname (path);
-  MrResolver *resolver = mr_resolver_new (graph, root, folder, overrides);
+  MrResolver *resolver = graph->resolver = mr_resolver_new (graph, root, folder, overrides);
   mr_resolve_attributes (resolver, NULL, root, &pipeline_part);
   MR_FOR_EACH_CHILD (element, root, NULL)
     {

@@ -59,6 +59,7 @@ typedef struct
   guint line;
   char *message;
   const char *missing; /* the element or attribute to add, for those who write the file by hand; or NULL */
+  guint start, end;    /* in an expression, the bytes at fault; both 0 if it is not about a part of one */
 } MrProblem;
 
 /* Watches the rows of an output during a run. Its owner embeds it, and keeps it until the run has ended. */
@@ -87,6 +88,7 @@ struct MrGraph
   guint n_structural_problems;
   GPtrArray *typings; /* of the readers' columns in the latest bind */
   gboolean running;   /* readers prepare their whole input, not only its start */
+  struct MrResolver *resolver;
   GPtrArray *taps;
   gboolean trial;
   guint64 input_limit; /* the bytes to read of each input, or 0 for all */

@@ -161,6 +161,7 @@ mr_setting_validate (const MrSetting *setting, const char *value, GError **error
              || mr_fail (error, MR_ERROR_PIPELINE,
                          _("“%s” must be letters, digits, - and _, not “%s”."), setting->name, value);
     case MR_SETTING_COLUMN:
+    case MR_SETTING_EXPRESSION:
     case MR_SETTING_PATH:
       return *value != '\0'
              || mr_fail (error, MR_ERROR_PIPELINE, _("“%s” may not be empty."), setting->name);

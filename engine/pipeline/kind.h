@@ -7,10 +7,11 @@
 typedef enum
 {
   MR_SETTING_TEXT,
-  MR_SETTING_NAME,      /* letters, digits, - and _ */
-  MR_SETTING_COLUMN,    /* a column of the node's input */
-  MR_SETTING_PATH,      /* resolved against the pipeline's folder; "-" is a standard stream */
-  MR_SETTING_CHARACTER, /* one ASCII character, "tab", or "none" where the choices list it */
+  MR_SETTING_NAME,       /* letters, digits, - and _ */
+  MR_SETTING_COLUMN,     /* a column of the node's input */
+  MR_SETTING_EXPRESSION, /* its parameters stay, to be taken as values */
+  MR_SETTING_PATH,       /* resolved against the pipeline's folder; "-" is a standard stream */
+  MR_SETTING_CHARACTER,  /* one ASCII character, "tab", or "none" where the choices list it */
   MR_SETTING_INTEGER,
   MR_SETTING_NUMBER,
   MR_SETTING_BOOLEAN,
@@ -76,7 +77,8 @@ typedef struct
 {
   MrPart part;
   guint least_inputs, most_inputs;
-  gboolean writes; /* has a target that no other node may share, and no output */
+  const char *const *input_labels; /* where inputs have different roles; optional */
+  gboolean writes;                 /* has a target that no other node may share, and no output */
 
   /* Adds the outputs. Runs on invalid settings too. Without it a node that does not write has one. */
   void (*add_outputs) (MrNode *node);

@@ -53,25 +53,32 @@ mr_node_note (MrNode *node, const char *format, ...)
 }
 
 int
-mr_node_use_column (MrNode *node, const MrElement *element, const MrSchema *schema, MrUse use)
+mr_node_use_named_column (MrNode *node, const MrElement *element, const char *setting, const MrSchema *schema,
+                          MrUse use)
 {
-  const char *name = mr_element_get (element, "column");
+  const char *name = mr_element_get (element, setting);
   int index = mr_schema_find (schema, name);
   if (index < 0)
     {
       g_autoptr (GPtrArray) names = mr_schema_names (schema);
       g_autofree char *suggestion = mr_suggest (name, names);
-      mr_node_refuse (node, element, "column", _("There is no column “%s”.%s"), name, suggestion);
+      mr_node_refuse (node, element, setting, _("There is no column “%s”.%s"), name, suggestion);
       return -1;
     }
   GError *error = NULL;
   mr_column_use (schema->columns[index], use);
   if (use == MR_USE_ORDER && !mr_column_use_for_order (schema->columns[index], &error))
     {
-      mr_node_report (node, element, "column", error);
+      mr_node_report (node, element, setting, error);
       return -1;
     }
   return index;
+}
+
+int
+mr_node_use_column (MrNode *node, const MrElement *element, const MrSchema *schema, MrUse use)
+{
+  return mr_node_use_named_column (node, element, "column", schema, use);
 }
 
 MrKeyPart *

@@ -24,6 +24,10 @@ void mr_node_note (MrNode *node, const char *format, ...) G_GNUC_PRINTF (2, 3);
  * Reports a problem and returns -1 if there is none, or if it cannot be ordered and `use` asks for that. */
 int mr_node_use_column (MrNode *node, const MrElement *element, const MrSchema *schema, MrUse use);
 
+/* The same for another setting. */
+int mr_node_use_named_column (MrNode *node, const MrElement *element, const char *setting,
+                              const MrSchema *schema, MrUse use);
+
 /* The same for each child called `part`. Returns NULL after reporting problems. */
 MrKeyPart *mr_node_use_key (MrNode *node, const char *part, const MrSchema *schema, MrUse use,
                             guint *n_parts);

@@ -95,6 +95,13 @@ find_parameter (MrResolver *resolver, const char *name, GError **error)
   return NULL;
 }
 
+const char *
+mr_resolver_parameter (gpointer resolver, const char *name, GError **error)
+{
+  const Parameter *parameter = find_parameter (resolver, name, error);
+  return parameter != NULL ? parameter->value : NULL;
+}
+
 static char *
 substitute (MrResolver *resolver, const char *text, gboolean *starts_given, GError **error)
 {
@@ -197,8 +204,10 @@ mr_resolve_attributes (MrResolver *resolver, MrNode *node, MrElement *element, c
       if (setting == NULL)
         refuse_attribute (resolver, node, element, lists, attribute->name);
       else
-        resolve_value (resolver, node != NULL && !g_str_equal (setting->name, "id"), setting, attribute,
-                       &error);
+        resolve_value (resolver,
+                       node != NULL && !g_str_equal (setting->name, "id")
+                           && setting->kind != MR_SETTING_EXPRESSION,
+                       setting, attribute, &error);
       if (error != NULL)
         refuse (resolver, node, element, attribute->name, "%s", error->message);
     }

@@ -15,4 +15,7 @@ void mr_resolve (MrResolver *resolver, MrNode *node, MrElement *element, const M
 /* The attributes and text only. */
 void mr_resolve_attributes (MrResolver *resolver, MrNode *node, MrElement *element, const MrPart *part);
 
+/* A parameter's value, or NULL and an error. */
+const char *mr_resolver_parameter (gpointer resolver, const char *name, GError **error);
+
 extern const MrPart mr_parameter_part;

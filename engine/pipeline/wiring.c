@@ -80,7 +80,10 @@ connect_inputs (MrNode *node)
     return;
   if (count < kind->least_inputs)
     mr_node_refuse (node, node->settings, "from",
-                    _("This node needs an input. Connect one, or name one in “from”."));
+                    g_dngettext (GETTEXT_PACKAGE,
+                                 "This node needs an input. Connect one, or name one in “from”.",
+                                 "This node needs two inputs. Connect them, or name them in “from”.",
+                                 kind->least_inputs));
   else if (count > 0 && kind->most_inputs == 0)
     mr_node_refuse (node, node->settings, "from", _("This node takes no input. Remove its “from”."));
   else if (count > kind->most_inputs)

@@ -74,6 +74,12 @@ add_node (JsonObject *object, const MrNode *node)
   json_object_set_double_member (object, "seconds", (double) node->figures.microseconds / G_USEC_PER_SEC);
   if (node->figures.load != NULL)
     add_load_statistics (object, node->figures.load);
+  for (guint i = 0; node->figures.join != NULL && i < 2; i++)
+    {
+      JsonObject *side = add_object (object, i == 0 ? "left" : "right");
+      add_count (side, "matched", node->figures.join->matched[i]);
+      add_count (side, "unmatched", node->figures.join->unmatched[i]);
+    }
   JsonObject *outputs = add_object (object, "outputs");
   for (guint i = 0; i < node->outputs->len; i++)
     add_output (add_object (outputs, mr_node_output (node, i)->name), &mr_node_output (node, i)->figures);

@@ -37,12 +37,37 @@ add_element (GChecksum *checksum, const MrElement *element, const char *ignored)
   add_text (checksum, "");
 }
 
+/* An expression keeps its parameters by name. */
+static gboolean
+uses_parameters (const MrElement *element)
+{
+  gboolean uses = mr_element_get (element, "expression") != NULL
+                  && strstr (mr_element_get (element, "expression"), "${") != NULL;
+  MR_FOR_EACH_CHILD (child, element, NULL)
+    {
+      uses |= uses_parameters (child);
+    }
+  return uses;
+}
+
+static void
+add_parameters (GChecksum *checksum, const MrNode *node)
+{
+  if (!uses_parameters (node->settings))
+    return;
+  MR_FOR_EACH_CHILD (parameter, node->settings->parent, "parameter")
+    {
+      add_element (checksum, parameter, NULL);
+    }
+}
+
 static void add_port (GChecksum *checksum, const MrPort *port, GHashTable *numbers);
 
 static void
 add_node (GChecksum *checksum, const MrNode *node, const char *ignored, GHashTable *numbers)
 {
   add_element (checksum, node->settings, ignored);
+  add_parameters (checksum, node);
   add_text (checksum, node->input_stamp != NULL ? node->input_stamp : "");
   for (guint i = 0; i < node->inputs->len; i++)
     add_port (checksum, mr_node_input (node, i), numbers);

@@ -6,6 +6,7 @@ free_stage (gpointer data)
   MrStage *stage = data;
   g_array_unref (stage->steps);
   g_array_unref (stage->ends);
+  g_ptr_array_unref (stage->after);
   g_free (stage);
 }
 
@@ -39,7 +40,9 @@ mr_plan_add_stage (MrPlan *plan, MrStartFunc start, gpointer data)
 {
   MrStage *stage = g_new (MrStage, 1);
   *stage = (MrStage){ start, data, g_array_new (FALSE, FALSE, sizeof (MrStep)),
-                      g_array_new (FALSE, FALSE, sizeof (MrStageEnd)) };
+                      g_array_new (FALSE, FALSE, sizeof (MrStageEnd)), g_ptr_array_new () };
+  for (guint i = 0; plan->node != NULL && i < plan->node->inputs->len; i++)
+    g_ptr_array_add (stage->after, mr_node_input (plan->node, i)->stage);
   g_ptr_array_add (plan->stages, stage);
   return stage;
 }
@@ -110,4 +113,45 @@ void
 mr_stage_add_input_bytes (MrStage *stage, guint64 bytes)
 {
   stage->input_bytes += bytes;
+}
+
+static void
+visit (MrStage *stage, GHashTable *visited, GPtrArray *ordered)
+{
+  if (!g_hash_table_add (visited, stage))
+    return;
+  for (guint i = 0; i < stage->after->len; i++)
+    visit (g_ptr_array_index (stage->after, i), visited, ordered);
+  g_ptr_array_add (ordered, stage);
+}
+
+gboolean
+mr_stage_run_after (MrStage *stage, MrStage *earlier)
+{
+  g_autoptr (GHashTable) visited = g_hash_table_new (NULL, NULL);
+  g_autoptr (GPtrArray) ordered = g_ptr_array_new ();
+  visit (earlier, visited, ordered);
+  if (g_hash_table_contains (visited, stage))
+    return FALSE;
+  g_ptr_array_add (stage->after, earlier);
+  return TRUE;
+}
+
+void
+mr_plan_order_stages (MrPlan *plan)
+{
+  g_autoptr (GHashTable) visited = g_hash_table_new (NULL, NULL);
+  g_autoptr (GPtrArray) ordered = g_ptr_array_new ();
+  for (guint i = 0; i < plan->stages->len; i++)
+    visit (g_ptr_array_index (plan->stages, i), visited, ordered);
+  for (guint i = 0; i < ordered->len; i++)
+    plan->stages->pdata[i] = ordered->pdata[i];
+}
+
+guint64
+mr_slicing_init_rows (MrSlicing *slicing, const MrRowStore *store, gsize piece_bytes)
+{
+  return mr_slicing_init (slicing, store->size,
+                          mr_row_store_bytes (store) / MAX (store->size, 1) + store->n_kept * sizeof (MrCell),
+                          piece_bytes);
 }

@@ -10,7 +10,7 @@
 #include "io/output-file.h"
 #include "pipeline/node.h"
 #include "run/run.h"
-#include "table/batch.h"
+#include "table/row-store.h"
 
 /* Small enough that a piece's bytes and cells stay in a processor's own cache. */
 #define MR_PIECE_BYTES ((gsize) 256 << 10)
@@ -45,6 +45,7 @@ struct MrPlan
   MrArena *arena; /* for what lives until the run ends */
   MrMemory memory;
   GPtrArray *stages;
+  MrNode *node;            /* the one that is adding its steps */
   GPtrArray *output_files; /* committed when the whole run has succeeded */
 };
 
@@ -52,12 +53,20 @@ MrPlan *mr_plan_new (const MrRunOptions *options);
 void mr_plan_free (MrPlan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MrPlan, mr_plan_free)
 
+/* The stage runs after those of the node's inputs. */
 MrStage *mr_plan_add_stage (MrPlan *plan, MrStartFunc start, gpointer data);
 void mr_stage_add_step (MrStage *stage, MrNode *node, MrStepOrder order, MrStepFunc func, gpointer data);
 void mr_stage_add_end (MrStage *stage, MrNode *node, MrEndFunc func, gpointer data);
 guint mr_stage_add_slot (MrStage *stage);
 
-/* Asks for pieces of this size. The smallest request wins. */
+/* Makes `stage` wait for the end of `earlier`. Returns FALSE if that has itself to wait for `stage`, or is
+ * it. */
+gboolean mr_stage_run_after (MrStage *stage, MrStage *earlier);
+
+/* Puts the stages in an order in which they can run. */
+void mr_plan_order_stages (MrPlan *plan);
+
+/* Asks for pieces of this size. The smallest request wins, if it comes before the stage starts. */
 void mr_stage_request_piece_bytes (MrStage *stage, gsize bytes);
 
 /* Tells how much a reader's stage reads, for the progress. */
@@ -83,6 +92,8 @@ typedef struct
 
 /* Returns the number of pieces. */
 guint64 mr_slicing_init (MrSlicing *slicing, guint64 total, gsize item_bytes, gsize piece_bytes);
+
+guint64 mr_slicing_init_rows (MrSlicing *slicing, const MrRowStore *store, gsize piece_bytes);
 
 /* Returns how many items the piece has. */
 guint mr_slicing_get (const MrSlicing *slicing, const MrPiece *piece, guint64 *first);

@@ -86,7 +86,7 @@ attempt (MrGraph *graph, const MrRunOptions *options, GCancellable *cancellable,
   g_autoptr (MrPlan) plan = mr_plan_new (options);
   for (guint i = 0; i < graph->nodes->len; i++)
     {
-      MrNode *node = g_ptr_array_index (graph->nodes, i);
+      MrNode *node = plan->node = g_ptr_array_index (graph->nodes, i);
       if (!node->idle && !node->kind->plan (node, plan, error))
         {
           *failed = node;

@@ -254,6 +254,7 @@ mr_schedule (MrPlan *plan, _Atomic int *progress, GCancellable *cancellable, MrN
   scheduler.pool = g_thread_pool_new (carry_piece, &scheduler, (int) plan->options.threads, FALSE, NULL);
   g_thread_pool_set_sort_function (scheduler.pool, earlier_piece_first, NULL);
 
+  mr_plan_order_stages (plan);
   run_stages (&scheduler);
 
   g_thread_pool_free (scheduler.pool, FALSE, TRUE);

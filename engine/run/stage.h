@@ -24,6 +24,7 @@ struct MrStage
   gpointer data;
   GArray *steps;
   GArray *ends;
+  GPtrArray *after; /* the stages that have to end first */
   guint n_slots;
   guint64 input_bytes;         /* of a reader's stage */
   gsize requested_piece_bytes; /* 0 if none was */

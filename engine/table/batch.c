@@ -24,3 +24,23 @@ mr_batch_gather (const MrSchema *schema, const MrBatch *const *batches, const Mr
     }
   return batch;
 }
+
+MrBatch *
+mr_batch_pick (const MrSchema *schema, const MrBatch *batch, const guint *rows, guint count, MrArena *arena)
+{
+  MrBatch *picked = mr_batch_new (schema, count, arena);
+  for (guint column = 0; column < MIN (batch->width, picked->width); column++)
+    mr_cells_pick (picked->columns[column], batch->columns[column], rows, count);
+  return picked;
+}
+
+MrBatch *
+mr_batch_derive (const MrBatch *batch, guint n_marks, guint n_columns, MrArena *arena)
+{
+  MrBatch *derived = mr_arena_array (arena, MrBatch, 1);
+  *derived =
+      (MrBatch){ batch->n_rows, n_columns + n_marks, mr_arena_array0 (arena, MrCell *, n_columns + n_marks) };
+  memcpy (derived->columns, batch->columns, MIN (n_columns, batch->width - n_marks) * sizeof (MrCell *));
+  memcpy (derived->columns + n_columns, batch->columns + batch->width - n_marks, n_marks * sizeof (MrCell *));
+  return derived;
+}

@@ -18,6 +18,22 @@ typedef struct
 /* Has room for `n_rows` in each used column. */
 MrBatch *mr_batch_new (const MrSchema *schema, guint n_rows, MrArena *arena);
 
+/* Fills `picked` with these rows of `cells`, unless it is NULL. */
+static inline void
+mr_cells_pick (MrCell *picked, const MrCell *cells, const guint *rows, guint count)
+{
+  for (guint i = 0; picked != NULL && i < count; i++)
+    picked[i] = cells[rows[i]];
+}
+
+/* These rows of a batch. Columns of `schema` that it lacks are left for the caller to fill. */
+MrBatch *mr_batch_pick (const MrSchema *schema, const MrBatch *batch, const guint *rows, guint count,
+                        MrArena *arena);
+
+/* The same rows with `n_columns` visible columns. It starts with as many of `batch`'s as fit, and has its
+ * marks. */
+MrBatch *mr_batch_derive (const MrBatch *batch, guint n_marks, guint n_columns, MrArena *arena);
+
 /* The picked rows of `batches`, which all have the columns of `schema`. */
 MrBatch *mr_batch_gather (const MrSchema *schema, const MrBatch *const *batches, const MrPick *picks,
                           guint n_picks, MrArena *arena);

@@ -41,15 +41,11 @@ take_word (Reading *reading, const char *word, gsize length)
 static gboolean
 take_month_name (Reading *reading)
 {
-  static const char *const names[] = {
-    "january", "february", "march",     "april",   "may",      "june",
-    "july",    "august",   "september", "october", "november", "december"
-  };
   gsize length = 0;
   while (length < reading->rest.length && g_ascii_isalpha (reading->rest.data[length]))
     length++;
   for (reading->month = 1; length >= 3 && reading->month <= 12; reading->month++)
-    if (take_word (reading, names[reading->month - 1], length))
+    if (take_word (reading, mr_month_names[reading->month - 1], length))
       return TRUE;
   return FALSE;
 }
@@ -91,17 +87,26 @@ take_field (Reading *reading, char field)
       reading->year += reading->year < 69 ? 2000 : 1900;
       return reading->short_year = TRUE;
     case 'm':
+    case 'n':
       return take_number (reading, 1, 2, &reading->month);
     case 'b':
+    case 'B':
       return take_month_name (reading);
     case 'd':
+    case 'e':
       return take_number (reading, 1, 2, &reading->day);
     case 'H':
+    case 'I':
+    case 'k':
+    case 'l':
       return reading->has_time = take_number (reading, 1, 2, &reading->hour);
     case 'M':
       return take_number (reading, 2, 2, &reading->minute);
     case 'S':
       return take_seconds (reading);
+    case '3':
+    case '6': /* Seconds take their fraction along. */
+      return TRUE;
     case 'p':
       return take_half_day (reading);
     default:
@@ -183,47 +188,4 @@ mr_date_respell_common (gboolean day_first, MrCell cell, char room[MR_RESPELLING
   for (const char *const *pattern = either; digit_first && plain.data == NULL && *pattern != NULL; pattern++)
     plain = respell (*pattern, cell, room, short_year);
   return plain;
-}
-
-/* The fraction of a second needs no field, as seconds take it along. */
-static const char *const percent_fields[][2] = {
-  { "%Y", "%Y" }, { "%y", "%y" },       { "%m", "%m" },       { "%-m", "%m" }, { "%b", "%b" },
-  { "%B", "%b" }, { "%d", "%d" },       { "%-d", "%d" },      { "%e", " %d" }, { "%H", "%H" },
-  { "%I", "%H" }, { "%M", "%M" },       { "%S", "%S" },       { ".%f", "" },   { "%p", "%p" },
-  { "%z", "%z" }, { "%F", "%Y-%m-%d" }, { "%T", "%H:%M:%S" }, { NULL },
-};
-
-static const char *const letter_fields[][2] = {
-  { "yyyy", "%Y" }, { "yy", "%y" },   { "mmmm", "%b" },  { "mmm", "%b" }, { "month", "%b" },
-  { "mon", "%b" },  { "mi", "%M" },   { "mm", "%m" },    { "m", "%m" },   { "dd", "%d" },
-  { "d", "%d" },    { "hh24", "%H" }, { "hh", "%H" },    { "h", "%H" },   { ".ssssss", "" },
-  { ".sss", "" },   { "ss", "%S" },   { "am/pm", "%p" }, { "tt", "%p" },  { "a", "%p" },
-  { "xxx", "%z" },  { "z", "%z" },    { "t", "T" },      { "'", "" },     { NULL },
-};
-
-const char *
-mr_date_pattern_new (const char *format, MrArena *arena)
-{
-  gboolean percents = strchr (format, '%') != NULL;
-  g_autoptr (GString) pattern = g_string_new (NULL);
-  while (*format != '\0')
-    {
-      const char *const(*field)[2] = percents ? percent_fields : letter_fields;
-      while ((*field)[0] != NULL
-             && (percents ? strncmp : g_ascii_strncasecmp) (format, (*field)[0], strlen ((*field)[0])) != 0)
-        field++;
-      if ((*field)[0] != NULL)
-        {
-          gboolean minutes = !percents && g_str_equal ((*field)[1], "%m")
-                             && strstr (pattern->str, "%H") != NULL && strstr (pattern->str, "%M") == NULL;
-          g_string_append (pattern, minutes ? "%M" : (*field)[1]);
-          format += strlen ((*field)[0]);
-        }
-      else if (percents ? *format == '%' : g_ascii_isalpha (*format))
-        return NULL;
-      else
-        g_string_append_c (pattern, *format++);
-    }
-  gboolean whole = g_regex_match_simple ("^(?=.*%[Yy])(?=.*%[mb])(?=.*%d)", pattern->str, 0, 0);
-  return whole ? mr_arena_copy (arena, pattern->str, pattern->len) : NULL;
 }

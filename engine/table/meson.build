@@ -2,6 +2,7 @@ engine_sources += files(
   'arena.c',
   'batch.c',
   'cell.c',
+  'date-pattern.c',
   'date-spelling.c',
   'decimal.c',
   'error.c',

@@ -99,6 +99,52 @@ mr_moment_parse (MrCell cell, MrMoment *moment)
     return MR_MOMENT_INVALID;
   moment->seconds =
       day_number ((int) mr_digits_value (cell.data, 4), two_digits (cell, 5, 12), two_digits (cell, 8, 31))
-      * 86400;
+      * MR_DAY_SECONDS;
   return cell.length == MR_DATE_LENGTH ? MR_MOMENT_DATE : parse_time (cell, moment);
+}
+
+gint64
+mr_civil_seconds (MrCivil civil)
+{
+  return day_number (civil.year, civil.month, civil.day) * MR_DAY_SECONDS
+         + (civil.hour * 60 + civil.minute) * 60 + civil.second;
+}
+
+MrCivil
+mr_civil_from_seconds (gint64 seconds)
+{
+  int days = (int) (seconds / MR_DAY_SECONDS), time = (int) (seconds % MR_DAY_SECONDS);
+  int year = (int) ((gint64) days * 400 / 146097) + 1;
+  while (day_number (year, 3, 1) > days)
+    year--;
+  int into_year = days - (int) day_number (year, 3, 1), month = (5 * into_year + 2) / 153;
+  return (MrCivil){ year + (month >= 10), (month + 2) % 12 + 1, into_year - (153 * month + 2) / 5 + 1,
+                    time / 3600,          time / 60 % 60,       time % 60 };
+}
+
+static char *
+write_digits (char *out, char before, gint64 value, int count)
+{
+  *out++ = before;
+  for (int i = count; i-- > 0; value /= 10)
+    out[i] = (char) ('0' + value % 10);
+  return out + count;
+}
+
+MrCell
+mr_moment_format (MrMoment moment, MrMomentForm form, MrArena *arena)
+{
+  MrCivil civil = mr_civil_from_seconds (moment.seconds);
+  char *room = mr_arena_alloc (arena, sizeof " 2024-01-31 23:59:59.123456789Z");
+  char *out = write_digits (write_digits (write_digits (room, ' ', civil.year, 4), '-', civil.month, 2), '-',
+                            civil.day, 2);
+  if (form != MR_MOMENT_DATE)
+    out = write_digits (write_digits (write_digits (out, ' ', civil.hour, 2), ':', civil.minute, 2), ':',
+                        civil.second, 2);
+  if (moment.nanoseconds != 0)
+    for (out = write_digits (out, '.', moment.nanoseconds, 9); out[-1] == '0';)
+      out--;
+  if (form == MR_MOMENT_ZONED)
+    *out++ = 'Z';
+  return (MrCell){ room + 1, (gsize) (out - room - 1) };
 }

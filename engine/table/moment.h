@@ -5,6 +5,7 @@
 #include "table/cell.h"
 
 #define MR_DATE_LENGTH 10
+#define MR_DAY_SECONDS ((gint64) 86400)
 
 typedef enum
 {
@@ -22,3 +23,12 @@ typedef struct
 
 gboolean mr_moment_starts_with_date (MrCell cell);
 MrMomentForm mr_moment_parse (MrCell cell, MrMoment *moment);
+MrCell mr_moment_format (MrMoment moment, MrMomentForm form, MrArena *arena);
+
+typedef struct
+{
+  int year, month, day, hour, minute, second;
+} MrCivil;
+
+gint64 mr_civil_seconds (MrCivil civil);
+MrCivil mr_civil_from_seconds (gint64 seconds);

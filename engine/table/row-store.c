@@ -72,6 +72,7 @@ mr_row_store_unpack (const MrRowStore *store, const MrStoredRow *rows, guint cou
     {
       const char *packed = rows[row].packed;
       __builtin_prefetch (rows[MIN (row + 16, count - 1)].packed);
+      __builtin_prefetch (rows[MIN (row + 16, count - 1)].packed + 48);
       for (guint i = 0; i < store->n_kept; i++)
         batch->columns[store->kept[i]][row] = mr_unpack (&packed);
     }

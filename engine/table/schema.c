@@ -13,14 +13,16 @@ mr_schema_new (MrArena *arena, guint n_columns, guint n_marks)
 }
 
 MrSchema *
-mr_schema_new_grouped (MrArena *arena, guint n_columns, const MrSchema *input)
+mr_schema_derive (MrArena *arena, guint n_columns, const MrSchema *input, MrRowChange change)
 {
   MrSchema *schema = mr_schema_new (arena, n_columns, input->n_marks);
+  memcpy (schema->columns, input->columns, MIN (n_columns, input->n_columns) * sizeof (MrColumn *));
   for (guint i = 0; i < input->n_marks; i++)
     {
       schema->columns[n_columns + i] = input->columns[input->n_columns + i];
       schema->marks[i] = input->marks[i];
-      schema->marks[i].whole = schema->marks[i].aligned = FALSE;
+      schema->marks[i].whole &= change == MR_ROWS_SAME;
+      schema->marks[i].aligned &= change != MR_ROWS_MOVED;
     }
   return schema;
 }
@@ -218,8 +220,8 @@ mr_column_explain_text (const MrColumn *column)
   return typing != NULL ? mr_typing_explain_text (typing) : g_strdup ("");
 }
 
-static gboolean
-use_without_doubt (MrColumn *column, MrUse use, GError **error)
+gboolean
+mr_column_use_without_doubt (MrColumn *column, MrUse use, GError **error)
 {
   mr_column_use (column, use);
   const MrTyping *typing = find_typing (column, has_doubt);
@@ -229,7 +231,7 @@ use_without_doubt (MrColumn *column, MrUse use, GError **error)
 gboolean
 mr_column_use_for_order (MrColumn *column, GError **error)
 {
-  if (!use_without_doubt (column, MR_USE_ORDER, error))
+  if (!mr_column_use_without_doubt (column, MR_USE_ORDER, error))
     return FALSE;
   const MrTyping *numbers = column->type == MR_TYPE_TEXT ? find_typing (column, is_number) : NULL;
   if (numbers == NULL)
@@ -243,7 +245,7 @@ mr_column_use_for_order (MrColumn *column, GError **error)
 gboolean
 mr_column_use_as_number (MrColumn *column, GError **error)
 {
-  if (!use_without_doubt (column, MR_USE_MEANING, error))
+  if (!mr_column_use_without_doubt (column, MR_USE_MEANING, error))
     return FALSE;
   if (mr_type_is_number (column->type) || column->type == MR_TYPE_EMPTY)
     return TRUE;

@@ -37,7 +37,7 @@ typedef struct
   MrColumn **hashed; /* rows that agree on these share an output; none unless the type is `hash` */
   guint n_hashed;
   gboolean whole;   /* the branch still has exactly the rows that it was dealt, in their order */
-  gboolean aligned; /* each row is still in the piece that the splitter saw it in */
+  gboolean aligned; /* within a stage, no row has changed its piece since the splitter */
 } MrMark;
 
 typedef struct
@@ -57,8 +57,16 @@ mr_schema_width (const MrSchema *schema)
 /* Leaves `columns` and `marks` for the caller to fill. */
 MrSchema *mr_schema_new (MrArena *arena, guint n_columns, guint n_marks);
 
-/* A schema for rows made from several rows of `input`, which keep its marks. The caller fills `columns`. */
-MrSchema *mr_schema_new_grouped (MrArena *arena, guint n_columns, const MrSchema *input);
+typedef enum
+{
+  MR_ROWS_SAME,
+  MR_ROWS_IN_PLACE, /* dropped or multiplied, each within its piece */
+  MR_ROWS_MOVED,
+} MrRowChange;
+
+/* A schema for rows made from those of `input`, which keep its marks. It starts with as many of its columns
+ * as fit. */
+MrSchema *mr_schema_derive (MrArena *arena, guint n_columns, const MrSchema *input, MrRowChange change);
 
 /* The column named exactly so or, failing that, ignoring case and surrounding spaces. Else -1. */
 int mr_schema_find (const MrSchema *schema, const char *name);
@@ -83,6 +91,7 @@ MrColumn *mr_column_new_union (MrArena *arena, const char *name, MrColumn **sour
 void mr_column_use (MrColumn *column, MrUse use);
 
 /* Each records the use, and fails with the value at fault and the remedy if the column is unfit for it. */
+gboolean mr_column_use_without_doubt (MrColumn *column, MrUse use, GError **error);
 gboolean mr_column_use_as_number (MrColumn *column, GError **error);
 gboolean mr_column_use_for_order (MrColumn *column, GError **error);
 

@@ -10,11 +10,11 @@ mr_typing_set_format (MrTyping *typing, const char *format, MrArena *arena, GErr
 {
   gboolean undeclared = typing->declared == MR_TYPE_EMPTY;
   if (undeclared || mr_type_is_moment (typing->declared))
-    typing->date_pattern = mr_date_pattern_new (format, arena);
+    typing->date_pattern = mr_date_pattern_new (format, TRUE, arena);
   if (typing->date_pattern != NULL)
     {
       if (undeclared)
-        typing->declared = strstr (typing->date_pattern, "%H") != NULL ? MR_TYPE_TIMESTAMP : MR_TYPE_DATE;
+        typing->declared = mr_date_pattern_has_time (typing->date_pattern) ? MR_TYPE_TIMESTAMP : MR_TYPE_DATE;
       return TRUE;
     }
   if ((undeclared || mr_type_is_number (typing->declared))
@@ -224,4 +224,15 @@ mr_typing_convert (const MrTyping *typing, MrCell *cell, MrArena *arena)
            && fits_type (*cell, type);
   *cell = mr_cell_copy (plain, arena);
   return TRUE;
+}
+
+gboolean
+mr_type_convert_plainly (MrType type, MrCell *cell, MrArena *arena)
+{
+  if (fits_type (*cell, type))
+    return TRUE;
+  if (mr_type_is_moment (type) || memchr (cell->data, ',', cell->length) != NULL)
+    return FALSE;
+  MrTyping typing = { .numbers.declared = TRUE, .verdict = { type, MR_READING_POINT } };
+  return mr_typing_convert (&typing, cell, arena);
 }

@@ -71,6 +71,10 @@ gboolean mr_typing_converts (const MrTyping *typing);
 /* Makes a cell that is not null a plain spelling of the verdict's type, or returns FALSE. */
 gboolean mr_typing_convert (const MrTyping *typing, MrCell *cell, MrArena *arena);
 
+/* The same for text that is no reader's, where nothing shows what a comma or an order of day and month would
+ * mean. */
+gboolean mr_type_convert_plainly (MrType type, MrCell *cell, MrArena *arena);
+
 /* Fails with the value at fault and the remedy if the verdict has a doubt. */
 gboolean mr_typing_check_doubt (const MrTyping *typing, GError **error);
 

@@ -1,7 +1,10 @@
 topics = [
   'aggregate-hints',
   'aggregate',
+  'everyday',
+  'expressions',
   'flatten',
+  'join',
   'load-statistics',
   'local-spellings',
   'marks',

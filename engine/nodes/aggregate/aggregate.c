@@ -127,7 +127,7 @@ bind_output (MrNode *node, MrGrouping *grouping, const MrElement *output)
 {
   MrArena *arena = mr_node_arena (node);
   const MrSchema *input = mr_node_input (node, 0)->schema;
-  MrSchema *schema = mr_schema_new_grouped (arena, mr_element_count (output, NULL), input);
+  MrSchema *schema = mr_schema_derive (arena, mr_element_count (output, NULL), input, MR_ROWS_MOVED);
   grouping->keys = mr_arena_array (arena, MrKeyPart, schema->n_columns);
   grouping->key_outputs = mr_arena_array (arena, guint, schema->n_columns);
   grouping->measures = mr_arena_array (arena, MrBoundMeasure, mr_schema_width (schema));

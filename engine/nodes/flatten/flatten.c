@@ -201,7 +201,7 @@ static MrSchema *
 build_schema (MrFlatten *flatten, const int *roles, guint width)
 {
   const MrSchema *input = flatten->input->schema;
-  MrSchema *schema = mr_schema_new_grouped (mr_node_arena (flatten->node), width, input);
+  MrSchema *schema = mr_schema_derive (mr_node_arena (flatten->node), width, input, MR_ROWS_MOVED);
   g_autofree guint *places = g_new0 (guint, input->n_columns);
   g_autofree gboolean *placed = g_new0 (gboolean, flatten->n_fields);
   for (guint i = 0, next = 0; i < input->n_columns; i++)

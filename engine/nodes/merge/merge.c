@@ -1,5 +1,6 @@
 #include "nodes/merge/merge.h"
 
+#include "nodes/choices.h"
 #include "nodes/kinds.h"
 
 typedef enum
@@ -28,14 +29,6 @@ enum
 static const MrChoice column_rules[] = { { "same", N_("Must be the same") },
                                            { "union", N_("Fill missing ones with nulls") }, { NULL } };
 
-enum
-{
-  ASCENDING,
-  DESCENDING
-};
-static const MrChoice orders[] = { { "ascending", N_("Ascending") },
-                                     { "descending", N_("Descending") }, { NULL } };
-
 static const MrSetting settings[] = {
   { "type", N_("Merge type"),
                 N_("Automatic undoes any split, and else goes left to right. Round robin, greedy and grouped undo their namesakes. Sequence and sorted interleave inputs that are in order."),
@@ -52,19 +45,10 @@ static const MrPart field_part = {
 
 static const MrPart key_part = {
   "key",
-  N_("Sort key"),
-      N_("The columns by which each input is sorted. Nulls come last."),
-          (const MrSetting[]){
-              { "column", N_("Column"), N_("A column of the input."), MR_SETTING_COLUMN, .required = TRUE },
-                { "order",
-                  N_("Order"),
-                      N_("The direction in which the inputs are sorted."), MR_SETTING_CHOICE, "ascending",
-                          .choices = orders },
-                  { NULL },
-                },
-                .if_missing = N_("Choose the columns by which the inputs are sorted."),
-                                  .applies = { "type", "sorted" },
-                };
+  N_("Sort key"), N_("The columns by which each input is sorted. Nulls come last."), mr_sort_key_settings,
+                       .if_missing = N_("Choose the columns by which the inputs are sorted."),
+                                         .applies = { "type", "sorted" },
+                       };
 
 /* The list that holds the columns to order by, or NULL. */
 static const char *
@@ -209,12 +193,7 @@ order_by_keys (MrMerge *merge, const char *list)
   MrNode *node = merge->node;
   merge->order = MR_MERGE_BY_KEYS;
   merge->keys = mr_node_use_key (node, list, merge->schema, MR_USE_ORDER, &merge->n_keys);
-  merge->descending =
-      mr_arena_array0 (mr_node_arena (node), gboolean, mr_element_count (node->settings, list));
-  guint i = 0;
-  MR_FOR_EACH_CHILD (key, node->settings, key_part.name)
-    if (g_str_equal (list, key_part.name))
-      merge->descending[i++] = mr_settings_choice (key, "order") == DESCENDING;
+  merge->descending = mr_node_descending_keys (node, list);
   return merge->keys != NULL;
 }
 
@@ -276,10 +255,15 @@ static gboolean
 plan_node (MrNode *node, MrPlan *plan, GError **error)
 {
   MrMerge *merge = node->bound;
-  gboolean one_stage = TRUE;
-  for (guint input = 1; input < node->inputs->len; input++)
-    one_stage &= mr_node_input (node, input)->stage == mr_node_input (node, 0)->stage;
-  if (merge->aligned || (one_stage && merge->order == MR_MERGE_AS_READY))
+  /* Only now is it known whether a join on the way had to start a new stage. */
+  const MrStage *stage =
+      merge->aligned
+          ? mr_node_input (mr_graph_find_node (node->graph, mark_of (merge, 0)->splitter), 0)->stage
+          : mr_node_input (node, 0)->stage;
+  gboolean in_stage = merge->aligned || merge->order == MR_MERGE_AS_READY;
+  for (guint input = 0; input < node->inputs->len; input++)
+    in_stage &= mr_node_input (node, input)->stage == stage;
+  if (in_stage)
     mr_merge_plan_in_stage (merge);
   else
     mr_merge_plan_stored (merge, plan);

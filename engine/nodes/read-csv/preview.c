@@ -53,7 +53,7 @@ find_date_format (const MrCsvSource *source, guint column)
        i++)
     {
       const char *format = formats[reading - MR_READING_DAY_FIRST][i],
-                 *pattern = mr_date_pattern_new (format, scratch);
+                 *pattern = mr_date_pattern_new (format, TRUE, scratch);
       char room[MR_RESPELLING_SIZE];
       for (guint row = 0; row < source->first_rows.n_rows; row++)
         if (source->first_rows.columns[column][row].data != NULL

@@ -1,3 +1,4 @@
+#include "nodes/choices.h"
 #include "nodes/file-settings.h"
 #include "nodes/kinds.h"
 #include "nodes/read-csv/source.h"
@@ -15,13 +16,6 @@ enum
 };
 static const MrChoice bad_row_choices[] = { { "error", N_("Stop with an error") },
                                               { "reject", N_("Send to the rejects output") }, { NULL } };
-
-/* In the order of MrType. */
-static const MrChoice type_choices[] = {
-  { "text", N_("Text") },           { "integer", N_("Integer") },
-                                       { "decimal", N_("Decimal") },     { "float", N_("Float") },
-                                                                            { "boolean", N_("Boolean") },     { "date", N_("Date") },
-                                                                                                                 { "timestamp", N_("Timestamp") }, { NULL } };
 
 static const MrSetting settings[] = {
   { "path", N_("File"),
@@ -83,7 +77,7 @@ static const MrPart column_part = {
                 N_("Name"), N_("The column’s name in the file."), MR_SETTING_COLUMN, .required = TRUE },
                 { "type", N_("Type"),
                               N_("What every cell of the column has to be."), MR_SETTING_CHOICE,
-                                  .choices = type_choices },
+                                  .choices = mr_type_choices },
                   { "format",
                     N_("Format"),
                         N_("A date pattern such as dd/MM/yyyy, or a number such as $1,234.00, (12.00) or 12%."),

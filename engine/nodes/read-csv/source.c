@@ -1,3 +1,4 @@
+#include "nodes/choices.h"
 #include "nodes/read-csv/rows.h"
 
 #define SAMPLE_BYTES ((gsize) 64 << 10)
@@ -130,7 +131,7 @@ declare_columns (MrCsvSource *source, GPtrArray *names, MrArena *arena, GError *
   MR_FOR_EACH_CHILD (element, source->node->settings, "column")
     {
       const char *name = mr_settings_text (element, "name"), *format = mr_settings_text (element, "format");
-      int index, type = mr_settings_choice (element, "type");
+      int index;
       source->error_at = element;
       mr_names_match (&name, 1, (const char *const *) names->pdata, names->len, &index);
       if (index < 0)
@@ -142,7 +143,7 @@ declare_columns (MrCsvSource *source, GPtrArray *names, MrArena *arena, GError *
       MrTyping *typing = &source->columns[index];
       if (typing->declared != MR_TYPE_EMPTY)
         return mr_fail (error, MR_ERROR_PIPELINE, _("The column “%s” is declared twice."), name);
-      typing->declared = type >= 0 ? MR_TYPE_TEXT + type : MR_TYPE_EMPTY;
+      typing->declared = mr_settings_type (element);
       if (format != NULL && !mr_typing_set_format (typing, format, arena, error))
         return FALSE;
       typing->numbers.declared = typing->declared != MR_TYPE_EMPTY;

@@ -1,0 +1,94 @@
+#include "expr/term.h"
+#include "table/real.h"
+
+gboolean
+mr_can_cast (MrType from, MrType to)
+{
+  MrType wide;
+  gboolean truth_and_number = (from == MR_TYPE_BOOLEAN && mr_type_is_number (to))
+                              || (to == MR_TYPE_BOOLEAN && mr_type_is_number (from));
+  return from == MR_TYPE_TEXT || to == MR_TYPE_TEXT || truth_and_number || mr_type_widen (from, to, &wide);
+}
+
+static gboolean
+to_exact (const MrCall *call, MrDatum *datum, MrType from)
+{
+  const MrTerm *term = call->term;
+  if (from == MR_TYPE_BOOLEAN)
+    return mr_datum_set_whole (datum, datum->truth != 0);
+  if ((from == MR_TYPE_TEXT || from == MR_TYPE_FLOAT)
+      && !mr_datum_parse (datum, MR_TYPE_DECIMAL, mr_datum_write (datum, from, call->arena), call->arena))
+    return FALSE;
+  if (term->type == MR_TYPE_DECIMAL)
+    return term->places < 0 || mr_datum_round (datum, term->places);
+  /* Only a cast of a number rounds. */
+  gboolean whole = datum->units % mr_powers_of_ten[datum->scale] == 0;
+  return (whole || (term->function->variant != MR_CONVERT && from != MR_TYPE_TEXT))
+         && mr_datum_round (datum, 0) && datum->units == (gint64) datum->units;
+}
+
+static gboolean
+to_moment (const MrCall *call, MrDatum *datum, MrType from)
+{
+  if (from == MR_TYPE_TEXT && !mr_datum_parse (datum, MR_TYPE_TIMESTAMP, datum->text, call->arena))
+    return FALSE;
+  if (call->term->type == MR_TYPE_TIMESTAMP)
+    return TRUE;
+  gboolean midnight = datum->moment.seconds % MR_DAY_SECONDS == 0 && datum->moment.nanoseconds == 0;
+  *datum = (MrDatum){ .moment = { datum->moment.seconds / MR_DAY_SECONDS * MR_DAY_SECONDS } };
+  return midnight || call->term->function->variant != MR_CONVERT;
+}
+
+static gboolean
+convert (const MrCall *call, MrDatum *datum, MrType from)
+{
+  MrType to = call->term->type;
+  if (to == MR_TYPE_INTEGER || to == MR_TYPE_DECIMAL)
+    return to_exact (call, datum, from);
+  if (from == to)
+    return TRUE;
+  if (mr_type_is_moment (to))
+    return to_moment (call, datum, from);
+  if (from == MR_TYPE_TEXT || to == MR_TYPE_TEXT)
+    return mr_datum_parse (datum, to, mr_datum_write (datum, from, call->arena), call->arena);
+  if (to == MR_TYPE_FLOAT)
+    datum->real =
+        from == MR_TYPE_BOOLEAN ? datum->truth != 0 : mr_decimal_divide (mr_datum_decimal (datum), 1);
+  else
+    datum->truth = from == MR_TYPE_FLOAT ? datum->real != 0 : datum->units != 0;
+  return TRUE;
+}
+
+static gboolean
+cast (MrCall *call, MrDatum *result)
+{
+  MrType from = call->term->arguments[0]->type;
+  *result = call->arguments[0];
+  result->null = !convert (call, result, from);
+  if (!result->null || call->term->function->variant == MR_TRY_CAST)
+    return TRUE;
+  g_autofree char *value = mr_cell_describe (mr_datum_write (&call->arguments[0], from, call->arena));
+  return mr_call_fail (
+      call, _("%s cannot be converted to %s. In an expression, try_cast gives null for such a value."),
+               value, mr_type_name (call->term->type));
+}
+
+const MrFunction mr_cast_functions[] = {
+  [MR_CAST] = {
+      { "cast", "value as type",
+        N_("Converts to text, integer, decimal, decimal(digits, places), float, boolean, date or timestamp. Numbers are rounded to fit.") },
+        .apply = cast, .variant = MR_CAST },
+      [MR_TRY_CAST] = { { "try_cast", "value as type", N_("Like cast, but null where that would fail.") },
+                          .apply = cast, .variant = MR_TRY_CAST },
+                        [MR_CONVERT] = { { "exact cast" }, .apply = cast, .variant = MR_CONVERT },
+                        { { NULL } },
+      };
+
+MrTerm *
+mr_term_new_cast (MrTerm *argument, MrType type, MrCastKind kind, MrArena *arena)
+{
+  MrTerm *term = mr_term_new (MR_TERM_CALL, argument->span, &argument, 1, arena);
+  term->function = &mr_cast_functions[kind];
+  term->type = type;
+  return term;
+}

@@ -1,0 +1,284 @@
+/* Functions on dates and timestamps. One with a zone is taken in UTC. */
+#include "expr/text.h"
+#include "table/date-spelling.h"
+
+typedef enum
+{
+  YEAR,
+  QUARTER,
+  MONTH,
+  WEEK,
+  DAY,
+  HOUR,
+  MINUTE,
+  SECOND,
+  WEEKDAY,
+  DAY_OF_YEAR
+} Unit;
+static const char *const unit_names[] = { "year", "quarter", "month",  "week",    "day",
+                                          "hour", "minute",  "second", "weekday", "dayofyear" };
+
+/* Up to a month in months, and from a week on in seconds. */
+static const gint64 unit_sizes[] = { 12, 3, 1, 7 * MR_DAY_SECONDS, MR_DAY_SECONDS, 3600, 60, 1 };
+
+/* Moments count from a Tuesday. */
+#define FROM_MONDAY MR_DAY_SECONDS
+
+static gboolean
+prepare_unit (MrTerm *term, MrArena *arena, GError **error)
+{
+  MrCell name = term->arguments[0]->constant.text;
+  Unit last = term->function->variant;
+  name.length -= name.length > 1 && g_ascii_tolower (name.data[name.length - 1]) == 's';
+  for (Unit unit = YEAR; unit <= last; unit++)
+    if (mr_cell_is_word (name, unit_names[unit]))
+      {
+        term->prepared = &unit_names[unit];
+        if (term->type == MR_TYPE_DATE && unit > DAY)
+          term->type = MR_TYPE_TIMESTAMP;
+        return TRUE;
+      }
+  g_autoptr (GString) names = g_string_new (unit_names[0]);
+  for (Unit unit = QUARTER; unit <= last; unit++)
+    g_string_append_printf (names, ", %s", unit_names[unit]);
+  return mr_fail (error, MR_ERROR_PIPELINE, _("The unit has to be one of: %s."), names->str);
+}
+
+static Unit
+unit_of (const MrCall *call)
+{
+  return call->term->prepared != NULL ? (Unit) ((const char *const *) call->term->prepared - unit_names)
+                                      : (Unit) call->term->function->variant;
+}
+
+static const MrDatum *
+last_argument (const MrCall *call)
+{
+  return &call->arguments[call->term->n_arguments - 1];
+}
+
+static gint64
+days_into_year (gint64 seconds)
+{
+  return (seconds - mr_civil_seconds ((MrCivil){ mr_civil_from_seconds (seconds).year, 1, 1 }))
+         / MR_DAY_SECONDS;
+}
+
+static gboolean
+part (MrCall *call, MrDatum *result)
+{
+  gint64 seconds = last_argument (call)->moment.seconds,
+         weekday = (seconds + FROM_MONDAY) / MR_DAY_SECONDS % 7;
+  MrCivil civil = mr_civil_from_seconds (seconds);
+  switch (unit_of (call))
+    {
+    case YEAR:
+      return mr_datum_set_whole (result, civil.year);
+    case QUARTER:
+      return mr_datum_set_whole (result, (civil.month + 2) / 3);
+    case MONTH:
+      return mr_datum_set_whole (result, civil.month);
+    case WEEK: /* A week belongs to the year of its Thursday. */
+      return mr_datum_set_whole (result, days_into_year (seconds + (3 - weekday) * MR_DAY_SECONDS) / 7 + 1);
+    case DAY:
+      return mr_datum_set_whole (result, civil.day);
+    case HOUR:
+      return mr_datum_set_whole (result, civil.hour);
+    case MINUTE:
+      return mr_datum_set_whole (result, civil.minute);
+    case SECOND:
+      return mr_datum_set_whole (result, civil.second);
+    case WEEKDAY:
+      return mr_datum_set_whole (result, weekday + 1);
+    default:
+      return mr_datum_set_whole (result, days_into_year (seconds) + 1);
+    }
+}
+
+/* How many whole units lie before the moment, from some fixed start. */
+static gint64
+count_units (gint64 seconds, Unit unit)
+{
+  if (unit > MONTH)
+    return (seconds + FROM_MONDAY) / unit_sizes[unit];
+  MrCivil civil = mr_civil_from_seconds (seconds);
+  return (civil.year * 12 + civil.month - 1) / unit_sizes[unit];
+}
+
+static gboolean
+give_seconds (MrCall *call, MrDatum *result, gint64 seconds)
+{
+  result->moment.seconds = seconds;
+  return (seconds >= mr_civil_seconds ((MrCivil){ 1, 1, 1 })
+          && seconds < mr_civil_seconds ((MrCivil){ 10000, 1, 1 }))
+         || mr_call_fail (call, _("The date overflows the years 1 to 9999."));
+}
+
+/* The same day and time in another month, or that month's last day. */
+static gboolean
+give_month (MrCall *call, MrDatum *result, gint64 months, MrCivil civil)
+{
+  if (months < 12 || months >= 10000 * 12)
+    return give_seconds (call, result, 0);
+  civil.year = (int) (months / 12);
+  civil.month = (int) (months % 12) + 1;
+  civil.day = MIN (civil.day, g_date_get_days_in_month (civil.month, (GDateYear) civil.year));
+  return give_seconds (call, result, mr_civil_seconds (civil));
+}
+
+static gboolean
+truncate_to_unit (MrCall *call, MrDatum *result)
+{
+  Unit unit = unit_of (call);
+  gint64 start = count_units (call->arguments[1].moment.seconds, unit) * unit_sizes[unit];
+  result->zoned = call->arguments[1].zoned;
+  return unit > MONTH ? give_seconds (call, result, start - FROM_MONDAY)
+                      : give_month (call, result, start, (MrCivil){ .day = 1 });
+}
+
+static gboolean
+shift (MrCall *call, MrDatum *result, const MrDatum *from, MrInt128 count, Unit unit)
+{
+  gint64 step = (gint64) CLAMP (count, -G_GINT64_CONSTANT (1000000000000), G_GINT64_CONSTANT (1000000000000))
+                * unit_sizes[unit],
+         seconds = from->moment.seconds;
+  *result = *from;
+  return unit > MONTH ? give_seconds (call, result, seconds + step)
+                      : give_month (call, result, count_units (seconds, MONTH) + step,
+                                    mr_civil_from_seconds (seconds));
+}
+
+static gboolean
+add_units (MrCall *call, MrDatum *result)
+{
+  return shift (call, result, &call->arguments[2], call->arguments[1].units, unit_of (call));
+}
+
+static gboolean
+add_days (MrCall *call, MrDatum *result)
+{
+  return shift (call, result, &call->arguments[0], call->arguments[1].units * call->term->function->variant,
+                DAY);
+}
+
+static gboolean
+difference (MrCall *call, MrDatum *result)
+{
+  return mr_datum_set_whole (result, count_units (call->arguments[2].moment.seconds, unit_of (call))
+                                         - count_units (call->arguments[1].moment.seconds, unit_of (call)));
+}
+
+static gboolean
+refuse_timestamps (MrTerm *term, MrArena *arena, GError **error)
+{
+  return MAX (term->arguments[0]->type, term->arguments[1]->type) != MR_TYPE_TIMESTAMP
+         || mr_fail (error, MR_ERROR_VALUE,
+                     _("Timestamps cannot be subtracted without a unit. Use date_diff."));
+}
+
+static gboolean
+days_between (MrCall *call, MrDatum *result)
+{
+  return mr_datum_set_whole (result, (call->arguments[0].moment.seconds - call->arguments[1].moment.seconds)
+                                         / MR_DAY_SECONDS);
+}
+
+static gboolean
+prepare_pattern (MrTerm *term, MrArena *arena, GError **error)
+{
+  gboolean parses = term->type != MR_TYPE_TEXT;
+  const char *pattern = term->prepared =
+      mr_date_pattern_new (mr_cell_copy (term->arguments[1]->constant.text, arena).data, parses, arena);
+  if (pattern != NULL && parses && mr_date_pattern_has_time (pattern))
+    term->type = MR_TYPE_TIMESTAMP;
+  return pattern != NULL
+         || mr_fail (error, MR_ERROR_PIPELINE,
+                     _("This is no date pattern, such as 'dd/MM/yyyy HH:mm' or '%%d/%%m/%%Y'."));
+}
+
+static gboolean
+parse (MrCall *call, MrDatum *result)
+{
+  char room[MR_RESPELLING_SIZE];
+  MrCell plain = mr_date_respell (call->term->prepared, call->arguments[0].text, room);
+  if (plain.data != NULL && mr_datum_parse (result, call->term->type, plain, call->arena))
+    return TRUE;
+  g_autofree char *value = mr_cell_describe (call->arguments[0].text);
+  return mr_call_fail (call, _("%s does not fit the date pattern."), value);
+}
+
+static gboolean
+format (MrCall *call, MrDatum *result)
+{
+  result->text =
+      mr_date_write (call->term->prepared, call->arguments[0].moment, call->arguments[0].zoned, call->arena);
+  return TRUE;
+}
+
+#define PART(name, unit, help)                                                                               \
+  {                                                                                                          \
+    { name, "date", help }, "d", MR_TYPE_INTEGER, part, .variant = (unit)                                    \
+  }
+
+const MrFunction mr_date_functions[] = {
+  { { "date +" }, "di", MR_TYPE_OF_ARGUMENTS, add_days, .variant = 1 },
+  { { "date -" }, "di", MR_TYPE_OF_ARGUMENTS, add_days, .variant = -1 },
+  { { "date - date" }, "dd", MR_TYPE_INTEGER, days_between, .prepare = refuse_timestamps },
+  PART (
+      "year", YEAR, N_("The year.")),
+      PART (
+          "quarter", QUARTER, N_("The quarter, from 1 to 4.")),
+          PART (
+              "month", MONTH, N_("The month, from 1 to 12.")),
+              PART (
+                  "week", WEEK, N_("The week of the year, by ISO 8601.")),
+                  PART (
+                      "day", DAY, N_("The day of the month.")),
+                      PART (
+                          "weekday", WEEKDAY, N_("From 1 for Monday to 7 for Sunday.")),
+                          PART (
+                              "dayofyear", DAY_OF_YEAR, N_("The day of the year.")),
+                              PART (
+                                  "hour",
+                                  HOUR,
+                                  N_("The hour, from 0 to 23.")),
+                                  PART ("minute", MINUTE, N_("The minute.")),
+                                        PART ("second", SECOND, N_("The whole second.")),
+                                              { { "date_part", "'unit', date",
+                                                  N_("One of those parts by its name. Also extract(unit from date).") },
+                                                  "cd",
+                                                  MR_TYPE_INTEGER, part, .prepare = prepare_unit,
+                                                  .variant = DAY_OF_YEAR },
+                                                { { "date_trunc", "'unit', date",
+                                                    N_("The start of its year, quarter, month, week, day, hour, minute or second.") },
+                                                    "cd",
+                                                    MR_TYPE_OF_ARGUMENTS, truncate_to_unit,
+                                                    .prepare = prepare_unit, .variant = SECOND },
+                                                  { { "date_add", "'unit', count, date",
+                                                      N_("That many units later. A day that the month lacks becomes its last. For days, also date + count.") },
+                                                      "cid", MR_TYPE_OF_ARGUMENTS, add_units,
+                                                      .prepare = prepare_unit, .variant = SECOND },
+                                                    { { "date_diff", "'unit', from, to",
+                                                        N_("How many starts of a unit are passed on the way. For days, also to - from.") },
+                                                        "cdd", MR_TYPE_INTEGER, difference,
+                                                        .prepare = prepare_unit, .variant = SECOND },
+                                                      { { "parse_date", "text, 'pattern'",
+                                                          N_("Reads a date, or a timestamp if the pattern has an hour.") },
+                                                          "tc", MR_TYPE_DATE, parse,
+                                                          .prepare = prepare_pattern },
+                                                        { { "strptime" },
+                                                          "tc",
+                                                          MR_TYPE_DATE,
+                                                          parse,
+                                                          .prepare = prepare_pattern },
+                                                        { { "format_date", "date, 'pattern'",
+                                                            N_("Writes a date by a pattern such as 'd MMM yyyy' or '%Y-%m'.") },
+                                                            "dc", MR_TYPE_TEXT, format,
+                                                            .prepare = prepare_pattern },
+                                                          { { "strftime" },
+                                                            "dc",
+                                                            MR_TYPE_TEXT,
+                                                            format,
+                                                            .prepare = prepare_pattern },
+                                                          { { NULL } },
+                                                      };

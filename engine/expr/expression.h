@@ -1,0 +1,85 @@
+/* SQL expressions over a batch. They are checked against a schema before any row moves, and evaluated a
+ * column at a time. Only the rows that need a part of an expression evaluate it, so `case` can guard a
+ * division. */
+#pragma once
+
+#include "table/batch.h"
+#include "table/error.h"
+
+#define MR_DEEPEST_EXPRESSION 200
+
+typedef struct MrExpression MrExpression;
+
+/* Bytes of the expression's text. */
+typedef struct
+{
+  guint start, end;
+} MrSpan;
+
+/* Gives a parameter's value, or NULL and an error. */
+typedef const char *(*MrParameterFunc) (gpointer data, const char *name, GError **error);
+
+/* Each that fails sets `fault` to where the mistake is. An expression lives in `arena`. */
+MrExpression *mr_expression_parse (const char *text, MrParameterFunc parameter, gpointer data, MrArena *arena,
+                                   MrSpan *fault, GError **error);
+gboolean mr_expression_check (MrExpression *expression, const MrSchema *schema, gboolean is_condition,
+                              MrSpan *fault, GError **error);
+
+/* A column converted to a type, to be checked like any other. Unlike a cast, it never rounds. */
+MrExpression *mr_expression_new_conversion (const char *column, MrType type, MrArena *arena);
+
+MrType mr_expression_type (const MrExpression *expression);
+
+/* The index of the column if the expression is nothing else, or -1. */
+int mr_expression_as_column (const MrExpression *expression);
+
+typedef struct
+{
+  guint row; /* in the batch */
+  const char *reason;
+} MrRowFault;
+
+/* Each gives NULL and a fault, that of the earliest row, if a row cannot be evaluated. */
+MrCell *mr_expression_cells (const MrExpression *expression, const MrBatch *batch, MrArena *arena,
+                             MrRowFault *fault);
+guint8 *mr_expression_truths (const MrExpression *expression, const MrBatch *batch, MrArena *arena,
+                              MrRowFault *fault);
+
+/* For an editor. */
+
+typedef enum
+{
+  MR_TOKEN_END,
+  MR_TOKEN_WORD, /* a keyword, a function or a column */
+  MR_TOKEN_QUOTED_NAME,
+  MR_TOKEN_TEXT,
+  MR_TOKEN_NUMBER,
+  MR_TOKEN_PARAMETER,
+  MR_TOKEN_SYMBOL,
+  MR_TOKEN_BROKEN, /* a quote or a brace that is not closed */
+} MrTokenKind;
+
+typedef struct
+{
+  MrTokenKind kind;
+  MrSpan span;
+} MrToken;
+
+/* The first token at or after the byte `from`, passing over spaces and -- comments. */
+MrToken mr_expression_next_token (const char *text, guint from);
+
+/* Ends with NULL. */
+extern const char *const mr_expression_keywords[];
+
+typedef struct
+{
+  const char *name;
+  const char *arguments; /* as the manual shows them */
+  const char *help;      /* to be translated */
+} MrFunctionHelp;
+
+/* Number `index` of the functions, or NULL after the last. */
+const MrFunctionHelp *mr_expression_function (guint index);
+
+/* A column's name as an expression has to spell it. */
+char *mr_expression_quote_name (const char *name);

@@ -1,0 +1,15 @@
+engine_sources += files(
+  'casts.c',
+  'check.c',
+  'comparisons.c',
+  'dates.c',
+  'datum.c',
+  'evaluate.c',
+  'functions.c',
+  'numbers.c',
+  'operands.c',
+  'parser.c',
+  'patterns.c',
+  'text.c',
+  'tokens.c',
+)

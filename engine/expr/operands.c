@@ -1,0 +1,256 @@
+/* Parses what operators work on: constants, columns, calls and `case`. */
+#include "expr/parser.h"
+#include "table/shape.h"
+
+static const char *
+token_text (MrParser *parser)
+{
+  return mr_arena_copy (parser->arena, parser->text + parser->token.span.start,
+                        parser->token.span.end - parser->token.span.start);
+}
+
+/* The text of a quoted token or a parameter. A parameter's value is never looked into. */
+static const char *
+unquote (MrParser *parser)
+{
+  MrSpan span = parser->token.span;
+  guint margin = parser->token.kind != MR_TOKEN_PARAMETER;
+  const char *end = parser->text + span.end - margin, *closing;
+  g_autoptr (GString) plain = g_string_new (NULL);
+  for (const char *at = parser->text + span.start + margin; at < end && parser->error == NULL; at++)
+    if (g_str_has_prefix (at, "${") && (closing = memchr (at, '}', (gsize) (end - at))) != NULL)
+      {
+        g_autofree char *name = g_strndup (at + 2, (gsize) (closing - at - 2));
+        const char *value = parser->parameter (parser->parameter_data, name, &parser->error);
+        parser->fault = span;
+        g_string_append (plain, value != NULL ? value : "");
+        at = closing;
+      }
+    else
+      {
+        g_string_append_c (plain, *at);
+        at += *at == parser->text[span.start] || g_str_has_prefix (at, "$$");
+      }
+  if (!g_utf8_validate (plain->str, -1, NULL))
+    mr_parser_fail (parser, span, _("This value is not valid UTF-8."));
+  return mr_arena_copy (parser->arena, plain->str, plain->len);
+}
+
+static MrTerm *
+take_constant (MrParser *parser, guint start, MrType type, const char *text)
+{
+  MrCell cell = { text, strlen (text) };
+  mr_parser_advance (parser);
+  MrTerm *term = mr_parser_build (parser, MR_TERM_CONSTANT, start, NULL, 0);
+  if (term == NULL || type == MR_TYPE_EMPTY)
+    return term;
+  term->type = type;
+  return mr_datum_parse (&term->constant, type, cell, parser->arena)
+             ? term
+             : mr_parser_fail (parser, term->span,
+                               _("“%s” is no value of the type %s."), text, mr_type_name (type));
+}
+
+static MrTerm *
+parse_number (MrParser *parser)
+{
+  const char *text = token_text (parser);
+  MrType type = mr_shapes_type (mr_shape_of ((MrCell){ text, strlen (text) }));
+  return take_constant (parser, parser->token.span.start, mr_type_is_number (type) ? type : MR_TYPE_DECIMAL,
+                        text);
+}
+
+static MrTerm *
+parse_untyped (MrParser *parser)
+{
+  gboolean parameter = parser->token.kind == MR_TOKEN_PARAMETER;
+  MrTerm *term = take_constant (parser, parser->token.span.start, MR_TYPE_TEXT, unquote (parser));
+  if (term != NULL)
+    {
+      term->untyped = TRUE;
+      term->parameter = parameter;
+    }
+  return term;
+}
+
+static MrTerm *
+parse_case (MrParser *parser, guint start)
+{
+  MrTerm *subject = mr_parser_sees (parser, "when") ? NULL : mr_parse_expression (parser);
+  g_autoptr (GPtrArray) terms = g_ptr_array_new ();
+  for (gboolean more = mr_parser_expect (parser, "when"); more; more = mr_parser_take (parser, "when"))
+    {
+      MrTerm *condition = mr_parse_expression (parser);
+      if (subject != NULL && condition != NULL)
+        condition = mr_parser_call (parser, "=", condition->span.start,
+                                    (MrTerm *[]){ mr_parser_copy (parser, subject), condition }, 2);
+      g_ptr_array_add (terms, condition);
+      g_ptr_array_add (terms, mr_parser_expect (parser, "then") ? mr_parse_expression (parser) : NULL);
+    }
+  g_ptr_array_add (terms, mr_parser_take (parser, "else")
+                              ? mr_parse_expression (parser)
+                              : mr_parser_build (parser, MR_TERM_CONSTANT, start, NULL, 0));
+  mr_parser_expect (parser, "end");
+  return mr_parser_build (parser, MR_TERM_CASE, start, (MrTerm **) terms->pdata, terms->len);
+}
+
+static MrType
+parse_type (MrParser *parser)
+{
+  static const char *const names[][4] = {
+    [MR_TYPE_TEXT] = { "text", "varchar", "string" },  [MR_TYPE_INTEGER] = { "integer", "int", "bigint" },
+    [MR_TYPE_DECIMAL] = { "decimal", "numeric" },      [MR_TYPE_FLOAT] = { "float", "double", "real" },
+    [MR_TYPE_BOOLEAN] = { "boolean", "bool" },         [MR_TYPE_DATE] = { "date" },
+    [MR_TYPE_TIMESTAMP] = { "timestamp", "datetime" },
+  };
+  for (MrType type = MR_TYPE_TEXT; type <= MR_TYPE_TIMESTAMP; type++)
+    for (const char *const *name = names[type]; *name != NULL; name++)
+      if (mr_parser_take (parser, *name))
+        return type;
+  mr_parser_fail (parser, parser->token.span,
+                  _("A type is needed here: text, integer, decimal, float, boolean, date or timestamp."));
+  return MR_TYPE_TEXT;
+}
+
+static int
+parse_digit_count (MrParser *parser)
+{
+  guint64 count = 0;
+  if (!g_ascii_string_to_unsigned (token_text (parser), 10, 0, MR_DECIMAL_DIGITS, &count, NULL))
+    mr_parser_fail (parser, parser->token.span,
+                    _("A number of digits from 0 to %d is needed here."), MR_DECIMAL_DIGITS);
+  mr_parser_advance (parser);
+  return (int) count;
+}
+
+static MrTerm *
+parse_cast (MrParser *parser, guint start, MrCastKind kind)
+{
+  MrTerm *argument = mr_parse_expression (parser);
+  MrType type = mr_parser_expect (parser, "as") ? parse_type (parser) : MR_TYPE_TEXT;
+  int places = -1;
+  if (type == MR_TYPE_DECIMAL && mr_parser_take (parser, "("))
+    {
+      parse_digit_count (parser);
+      places = mr_parser_take (parser, ",") ? parse_digit_count (parser) : 0;
+      mr_parser_expect (parser, ")");
+    }
+  if (!mr_parser_expect (parser, ")"))
+    return NULL;
+  MrTerm *cast = mr_term_new_cast (argument, type, kind, parser->arena);
+  cast->span = (MrSpan){ start, parser->previous_end };
+  cast->places = places;
+  return cast;
+}
+
+static MrTerm *
+parse_extract (MrParser *parser, guint start)
+{
+  MrTerm *part = take_constant (parser, parser->token.span.start, MR_TYPE_TEXT, token_text (parser));
+  MrTerm *moment = mr_parser_expect (parser, "from") ? mr_parse_expression (parser) : NULL;
+  mr_parser_expect (parser, ")");
+  return mr_parser_call (parser, "date_part", start, (MrTerm *[]){ part, moment }, 2);
+}
+
+static MrTerm *
+refuse_function (MrParser *parser, MrSpan span, const char *name)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  for (guint i = 0; mr_expression_function (i) != NULL; i++)
+    g_ptr_array_add (names, (gpointer) mr_expression_function (i)->name);
+  g_autofree char *suggestion = mr_suggest (name, names);
+  return mr_parser_fail (parser, span, _("There is no function “%s”.%s"), name, suggestion);
+}
+
+static MrTerm *
+parse_call (MrParser *parser, MrSpan span, const char *name)
+{
+  if (g_str_equal (name, "cast") || g_str_equal (name, "try_cast"))
+    return parse_cast (parser, span.start, *name == 'c' ? MR_CAST : MR_TRY_CAST);
+  if (g_str_equal (name, "extract"))
+    return parse_extract (parser, span.start);
+  const MrFunction *function = mr_function_find (name);
+  if (function == NULL)
+    return refuse_function (parser, span, name);
+
+  g_autoptr (GPtrArray) arguments = g_ptr_array_new ();
+  if (!mr_parser_take (parser, ")"))
+    mr_parse_list (parser, arguments);
+  MrTerm *term = mr_parser_call (parser, name, span.start, (MrTerm **) arguments->pdata, arguments->len);
+  const char *signature = function->signature;
+  gsize least = strcspn (signature, "?*"),
+        most = strchr (signature, '*') != NULL ? G_MAXSIZE : strlen (signature) - (signature[least] == '?');
+  if (term != NULL && (arguments->len < least || arguments->len > most))
+    return mr_parser_fail (parser, term->span,
+                           _("This is the wrong number of arguments for %s(%s)."), name,
+                              function->help.arguments != NULL ? function->help.arguments : "…");
+  if (term != NULL && function->apply == NULL)
+    term->kind = MR_TERM_COALESCE;
+  return term;
+}
+
+static MrTerm *
+take_column (MrParser *parser, guint start, const char *name)
+{
+  MrTerm *term = mr_parser_build (parser, MR_TERM_COLUMN, start, NULL, 0);
+  if (term != NULL)
+    term->name = name;
+  return term;
+}
+
+static MrTerm *
+parse_word (MrParser *parser)
+{
+  MrSpan span = parser->token.span;
+  const char *word = token_text (parser);
+  g_autofree char *lower = g_ascii_strdown (word, -1);
+  if (mr_parser_take (parser, "case"))
+    return parse_case (parser, span.start);
+  if (mr_parser_sees (parser, "null") || mr_parser_sees (parser, "true") || mr_parser_sees (parser, "false"))
+    return take_constant (parser, span.start, *lower == 'n' ? MR_TYPE_EMPTY : MR_TYPE_BOOLEAN, word);
+  if (g_strv_contains (mr_expression_keywords, lower))
+    return mr_parser_fail (parser, span,
+                           _("A value is missing before “%s”. A column with that name needs double quotes."),
+                              word);
+  mr_parser_advance (parser);
+  if (mr_parser_take (parser, "("))
+    return parse_call (parser, span, lower);
+  if (parser->token.kind == MR_TOKEN_TEXT
+      && (g_str_equal (lower, "date") || g_str_equal (lower, "timestamp")))
+    return take_constant (parser, span.start, *lower == 'd' ? MR_TYPE_DATE : MR_TYPE_TIMESTAMP,
+                          unquote (parser));
+  return take_column (parser, span.start, word);
+}
+
+MrTerm *
+mr_parse_operand (MrParser *parser)
+{
+  MrSpan span = parser->token.span;
+  if (parser->error != NULL)
+    return NULL;
+  if (mr_parser_take (parser, "("))
+    {
+      MrTerm *inner = mr_parse_expression (parser);
+      return mr_parser_expect (parser, ")") ? inner : NULL;
+    }
+  switch (parser->token.kind)
+    {
+    case MR_TOKEN_WORD:
+      return parse_word (parser);
+    case MR_TOKEN_NUMBER:
+      return parse_number (parser);
+    case MR_TOKEN_TEXT:
+    case MR_TOKEN_PARAMETER:
+      return parse_untyped (parser);
+    case MR_TOKEN_QUOTED_NAME:
+      {
+        const char *name = unquote (parser);
+        mr_parser_advance (parser);
+        return take_column (parser, span.start, name);
+      }
+    case MR_TOKEN_BROKEN:
+      return mr_parser_fail (parser, span, _("This quote or brace is never closed."));
+    default:
+      return mr_parser_fail (parser, span, _("A value is missing here."));
+    }
+}

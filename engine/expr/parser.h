@@ -1,0 +1,43 @@
+/* The state that the two halves of the parser share. After a failure every call gives NULL or FALSE. */
+#pragma once
+
+#include "expr/term.h"
+
+typedef struct
+{
+  const char *text;
+  MrParameterFunc parameter;
+  gpointer parameter_data;
+  MrArena *arena;
+  MrToken token;
+  guint previous_end;
+  guint nesting;
+  gsize terms;
+  MrSpan fault;
+  GError *error;
+} MrParser;
+
+/* Returns NULL. */
+MrTerm *mr_parser_fail (MrParser *parser, MrSpan where, const char *format, ...) G_GNUC_PRINTF (3, 4);
+
+void mr_parser_advance (MrParser *parser);
+
+/* Each is about a keyword or a symbol. */
+gboolean mr_parser_sees (const MrParser *parser, const char *word);
+gboolean mr_parser_take (MrParser *parser, const char *word);
+gboolean mr_parser_expect (MrParser *parser, const char *word);
+
+/* A term that spans from `start` to the last token taken. NULL if an argument is. */
+MrTerm *mr_parser_build (MrParser *parser, MrTermKind kind, guint start, MrTerm *const *arguments,
+                         guint n_arguments);
+MrTerm *mr_parser_call (MrParser *parser, const char *function, guint start, MrTerm *const *arguments,
+                        guint n_arguments);
+
+/* A term for a second use, since checking changes it to suit the first. */
+MrTerm *mr_parser_copy (MrParser *parser, const MrTerm *term);
+
+MrTerm *mr_parse_expression (MrParser *parser);
+MrTerm *mr_parse_operand (MrParser *parser);
+
+/* Adds the expressions up to a closing bracket. */
+gboolean mr_parse_list (MrParser *parser, GPtrArray *terms);

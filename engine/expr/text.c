@@ -1,0 +1,280 @@
+/* Functions on text. They count characters, from 1. */
+#include "expr/text.h"
+
+#define LONGEST_TEXT (128 << 20)
+
+enum
+{
+  LEFT = 1,
+  RIGHT = 2
+};
+
+char *
+mr_call_allocate_text (MrCall *call, MrDatum *result, guint64 length)
+{
+  if (length > LONGEST_TEXT)
+    {
+      mr_call_fail (call, _("The text would be longer than %d MB."), LONGEST_TEXT >> 20);
+      return NULL;
+    }
+  char *room = mr_arena_alloc (call->arena, length);
+  result->text = (MrCell){ room, length };
+  return room;
+}
+
+gboolean
+mr_call_give_string (MrCall *call, MrDatum *result, char *text)
+{
+  g_autofree char *owned = text;
+  char *room = mr_call_allocate_text (call, result, strlen (owned));
+  return room != NULL && memcpy (room, owned, result->text.length) != NULL;
+}
+
+static gint64
+count_characters (MrCell text)
+{
+  gint64 count = 0;
+  for (gsize i = 0; i < text.length; i++)
+    count += (text.data[i] & 0xc0) != 0x80;
+  return count;
+}
+
+/* The bytes of the first `count` characters, or of all. */
+static gsize
+bytes_of (MrCell text, gint64 count)
+{
+  gsize bytes = 0;
+  for (; count > 0 && bytes < text.length; count--)
+    bytes = (gsize) (g_utf8_next_char (text.data + bytes) - text.data);
+  return bytes;
+}
+
+static MrCell
+after (MrCell text, gsize bytes)
+{
+  return (MrCell){ text.data + bytes, text.length - bytes };
+}
+
+static const char *
+find (MrCell text, MrCell wanted)
+{
+  return memmem (text.data, text.length, wanted.data, wanted.length);
+}
+
+static gboolean
+concatenate (MrCall *call, MrDatum *result)
+{
+  guint64 length = 0;
+  for (guint i = 0; i < call->term->n_arguments; i++)
+    length += call->arguments[i].null ? 0 : call->arguments[i].text.length;
+  char *out = mr_call_allocate_text (call, result, length);
+  for (guint i = 0; out != NULL && i < call->term->n_arguments; i++)
+    if (!call->arguments[i].null)
+      out = mempcpy (out, call->arguments[i].text.data, call->arguments[i].text.length);
+  return out != NULL;
+}
+
+static gboolean
+is_trimmed (const MrCall *call, const char *character)
+{
+  if (call->term->n_arguments == 1)
+    return g_unichar_isspace (g_utf8_get_char (character));
+  return find (mr_call_text (call, 1),
+               (MrCell){ character, (gsize) (g_utf8_next_char (character) - character) })
+         != NULL;
+}
+
+static gboolean
+trim (MrCall *call, MrDatum *result)
+{
+  MrCell text = mr_call_text (call, 0);
+  while (call->term->function->variant & LEFT && text.length > 0 && is_trimmed (call, text.data))
+    text = after (text, bytes_of (text, 1));
+  while (call->term->function->variant & RIGHT && text.length > 0
+         && is_trimmed (call, g_utf8_prev_char (text.data + text.length)))
+    text.length = (gsize) (g_utf8_prev_char (text.data + text.length) - text.data);
+  result->text = text;
+  return TRUE;
+}
+
+/* Letter by letter, since GLib's functions on whole strings follow the locale. The variant says to upper
+ * case. */
+static gboolean
+change_case (MrCall *call, MrDatum *result)
+{
+  MrCell text = mr_call_text (call, 0);
+  gboolean upper = call->term->function->variant;
+  char *out = mr_arena_alloc (call->arena, text.length * 2);
+  result->text.data = out;
+  for (const char *c = text.data; c < text.data + text.length; c = g_utf8_next_char (c))
+    if ((guint8) *c < 0x80)
+      *out++ = (char) ((guint) (*c - (upper ? 'a' : 'A')) < 26 ? *c ^ 0x20 : *c);
+    else if (upper && g_utf8_get_char (c) == 0xdf)
+      out = mempcpy (out, "SS", 2);
+    else
+      out += g_unichar_to_utf8 ((upper ? g_unichar_toupper : g_unichar_tolower) (g_utf8_get_char (c)), out);
+  result->text.length = (gsize) (out - result->text.data);
+  return TRUE;
+}
+
+static gboolean
+length (MrCall *call, MrDatum *result)
+{
+  return mr_datum_set_whole (result, count_characters (mr_call_text (call, 0)));
+}
+
+static gboolean
+substring (MrCall *call, MrDatum *result)
+{
+  MrCell text = mr_call_text (call, 0);
+  gint64 start = mr_datum_count (&call->arguments[1]),
+         count = call->term->n_arguments > 2 ? mr_datum_count (&call->arguments[2]) : G_MAXUINT32;
+  if (count < 0)
+    return mr_call_fail (call, _("A substring cannot have a negative length."));
+  if (start < 0)
+    start += count_characters (text) + 1;
+  text = after (text, bytes_of (text, start - 1));
+  result->text = (MrCell){ text.data, bytes_of (text, count + MIN (start - 1, 0)) };
+  return TRUE;
+}
+
+static gboolean
+take_end (MrCall *call, MrDatum *result)
+{
+  MrCell text = mr_call_text (call, 0);
+  gint64 count = mr_datum_count (&call->arguments[1]), all = count_characters (text);
+  if (count < 0)
+    count += all;
+  result->text = call->term->function->variant == LEFT ? (MrCell){ text.data, bytes_of (text, count) }
+                                                       : after (text, bytes_of (text, all - count));
+  return TRUE;
+}
+
+static guint64
+count_occurrences (MrCell text, MrCell wanted)
+{
+  guint64 count = 0;
+  for (const char *found; wanted.length > 0 && (found = find (text, wanted)) != NULL; count++)
+    text = after (text, (gsize) (found - text.data) + wanted.length);
+  return count;
+}
+
+static gboolean
+replace (MrCall *call, MrDatum *result)
+{
+  MrCell text = mr_call_text (call, 0), old = mr_call_text (call, 1), new = call->arguments[2].text;
+  guint64 count = count_occurrences (text, old);
+  char *out = mr_call_allocate_text (call, result, text.length + count * new.length - count *old.length);
+  for (; out != NULL && count > 0; count--)
+    {
+      gsize before = (gsize) (find (text, old) - text.data);
+      out = mempcpy (mempcpy (out, text.data, before), new.data, new.length);
+      text = after (text, before + old.length);
+    }
+  return out != NULL && memcpy (out, text.data, text.length) != NULL;
+}
+
+static gboolean
+split_part (MrCall *call, MrDatum *result)
+{
+  MrCell text = mr_call_text (call, 0), separator = mr_call_text (call, 1);
+  gint64 number = mr_datum_count (&call->arguments[2]),
+         parts = (gint64) count_occurrences (text, separator) + 1;
+  if (number == 0)
+    return mr_call_fail (call, _("Parts are counted from 1, or from -1 at the end."));
+  if (number < 0)
+    number += parts + 1;
+  for (gint64 part = 1; part < number && number <= parts; part++)
+    text = after (text, (gsize) (find (text, separator) - text.data) + separator.length);
+  result->text = (MrCell){ text.data, number < 1 || number > parts ? 0
+                                      : number == parts            ? text.length
+                                                        : (gsize) (find (text, separator) - text.data) };
+  return TRUE;
+}
+
+static gboolean
+pad (MrCall *call, MrDatum *result)
+{
+  static const char space[MR_PADDING + 1] = " ";
+  MrCell text = mr_call_text (call, 0),
+         filler = call->term->n_arguments > 2 ? mr_call_text (call, 2) : (MrCell){ space, 1 };
+  gint64 missing =
+             filler.length > 0 ? MAX (mr_datum_count (&call->arguments[1]) - count_characters (text), 0) : 0,
+         each = MAX (count_characters (filler), 1);
+  guint64 bytes = (guint64) (missing / each) * filler.length + bytes_of (filler, missing % each);
+  char *out = mr_call_allocate_text (call, result, text.length + bytes);
+  if (out == NULL)
+    return FALSE;
+  gboolean left = call->term->function->variant == LEFT;
+  memcpy (out + (left ? bytes : 0), text.data, text.length);
+  for (gsize i = 0; i < bytes; i++)
+    out[(left ? 0 : text.length) + i] = filler.data[i % filler.length];
+  return TRUE;
+}
+
+static gboolean
+contains (MrCall *call, MrDatum *result)
+{
+  MrCell text = mr_call_text (call, 0), wanted = mr_call_text (call, 1);
+  gsize spare = text.length - MIN (text.length, wanted.length);
+  if (call->term->function->variant == LEFT)
+    text.length -= spare;
+  else if (call->term->function->variant == RIGHT)
+    text = after (text, spare);
+  result->truth = find (text, wanted) != NULL;
+  return TRUE;
+}
+
+static gboolean
+position (MrCall *call, MrDatum *result)
+{
+  MrCell text = mr_call_text (call, 0);
+  const char *found = find (text, mr_call_text (call, 1));
+  return mr_datum_set_whole (
+      result, found != NULL ? count_characters ((MrCell){ text.data, (gsize) (found - text.data) }) + 1 : 0);
+}
+
+const MrFunction mr_text_functions[] = {
+  { { "||" }, "tt", MR_TYPE_TEXT, concatenate },
+  { { "concat", "a, b, …",
+      N_("Joins the values, passing over nulls. With a || b, a null makes the result null.") },
+      "t*", MR_TYPE_TEXT, concatenate, .takes_nulls = TRUE },
+    { { "trim", "text[, characters]", N_("Removes spaces, or those characters, from both ends.") }, "t?t",
+        MR_TYPE_TEXT, trim, .variant = LEFT | RIGHT },
+      { { "ltrim", "text[, characters]", N_("Removes them from the start.") }, "t?t", MR_TYPE_TEXT, trim,
+          .variant = LEFT },
+        { { "rtrim", "text[, characters]", N_("Removes them from the end.") }, "t?t", MR_TYPE_TEXT, trim,
+            .variant = RIGHT },
+          { { "upper", "text", N_("In capitals.") }, "t", MR_TYPE_TEXT, change_case, .variant = TRUE },
+            { { "lower", "text", N_("In small letters.") }, "t", MR_TYPE_TEXT, change_case },
+              { { "length", "text", N_("The number of characters.") }, "t", MR_TYPE_INTEGER, length },
+                { { "substring", "text, start[, length]",
+                    N_("The characters from start on. The first is 1, and the last is -1.") },
+                    "ti?i", MR_TYPE_TEXT, substring },
+                  { { "substr" }, "ti?i", MR_TYPE_TEXT, substring },
+                  { { "left", "text, length", N_("The first characters.") }, "ti", MR_TYPE_TEXT, take_end,
+                      .variant = LEFT },
+                    { { "right", "text, length", N_("The last characters.") }, "ti", MR_TYPE_TEXT, take_end,
+                        .variant = RIGHT },
+                      { { "replace", "text, old, new", N_("Replaces every occurrence.") }, "ttt",
+                          MR_TYPE_TEXT, replace },
+                        { { "split_part", "text, separator, number",
+                            N_("One of the parts between separators. The first is 1, and the last is -1.") },
+                            "tti", MR_TYPE_TEXT, split_part },
+                          { { "lpad", "text, length[, filler]",
+                              N_("Fills up at the start, with spaces or the filler. Longer text is not cut.") },
+                              "ti?t", MR_TYPE_TEXT, pad, .variant = LEFT },
+                            { { "rpad", "text, length[, filler]", N_("Fills up at the end.") }, "ti?t",
+                                MR_TYPE_TEXT, pad, .variant = RIGHT },
+                              { { "contains", "text, part", N_("Whether the part occurs in the text.") },
+                                  "tt", MR_TYPE_BOOLEAN, contains },
+                                { { "starts_with", "text, part",
+                                    N_("Whether the text starts with the part.") },
+                                    "tt", MR_TYPE_BOOLEAN, contains, .variant = LEFT },
+                                  { { "ends_with", "text, part",
+                                      N_("Whether the text ends with the part.") },
+                                      "tt", MR_TYPE_BOOLEAN, contains, .variant = RIGHT },
+                                    { { "strpos", "text, part", N_("Where the part first occurs, or 0.") },
+                                        "tt", MR_TYPE_INTEGER, position },
+                                      { { NULL } },
+                                  };

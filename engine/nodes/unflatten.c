@@ -1,0 +1,201 @@
+#include "nodes/kinds.h"
+#include "run/plan.h"
+
+static const MrPart field_part = {
+  "field",
+  N_("Column"), N_("One of the columns that repeat together."),
+                     (const MrSetting[]){ { "column",
+                                            N_("Column"),
+                                                N_("The name before the slots’ numbers."), MR_SETTING_TEXT,
+                                                    .required = TRUE },
+                                            { NULL } },
+  };
+
+static const MrPart repeat_part = {
+  "repeat",
+  N_("Repeating field"),
+      N_("The column, or group of columns, whose slots become rows. There is just one."),
+          (const MrSetting[]){
+              { "column", N_("Column"),
+                              N_("The name before the slots’ numbers, such as phone for phone_1; unless the field is a group."),
+                                  MR_SETTING_TEXT },
+                { "name", N_("Name"), N_("What the group is called."), MR_SETTING_TEXT },
+                  { "count",
+                    N_("Repeat count"),
+                        N_("How many slots there are. Without it, all that the input has."),
+                            MR_SETTING_INTEGER, .least = 1, .most = MR_MOST_REPEATS },
+                    { NULL },
+                  },
+                  (const MrPart *const[]){ &field_part, NULL },
+                  .if_missing = N_("Choose the field whose slots become rows."),
+                  };
+
+typedef struct
+{
+  MrNode *node;
+  guint count, n_columns;
+  guint *slots; /* the input's columns: `count` for each column of the field */
+  int *sources; /* for each column of the output, the input's, or -1 less the number of the field's */
+} Unflatten;
+
+static char *
+summarize (const MrNode *node)
+{
+  const MrElement *repeat = mr_element_first (node->settings, "repeat");
+  if (repeat == NULL)
+    return g_strdup (_("No repeating fields"));
+  return mr_element_get (repeat, "column") != NULL ? g_strdup (mr_element_get (repeat, "column"))
+                                                   : mr_settings_list (repeat, "field", "column");
+}
+
+static void
+check (MrNode *node)
+{
+  const MrElement *repeat = mr_element_first (node->settings, "repeat");
+  if (mr_element_count (node->settings, "repeat") > 1)
+    mr_node_refuse (node, node->settings, NULL,
+                    _("An unflatten has one <repeat>. Put columns that belong together in its group, and use another node for the others."));
+  if ((mr_element_get (repeat, "column") != NULL) == (mr_element_first (repeat, "field") != NULL))
+    mr_node_refuse (node, repeat, "column", _("A <repeat> needs either a “column” or <field> elements."));
+}
+
+static int
+find_slot (const MrSchema *input, const MrElement *element, guint number)
+{
+  g_autofree char *name = g_strdup_printf ("%s_%u", mr_element_get (element, "column"), number);
+  return mr_schema_find (input, name);
+}
+
+static MrColumn *
+bind_column (Unflatten *unflatten, const MrElement *element, guint *slots, gboolean *is_slot)
+{
+  MrNode *node = unflatten->node;
+  const MrSchema *input = mr_node_input (node, 0)->schema;
+  const char *name = mr_element_get (element, "column");
+  MrColumn **sources = mr_arena_array (mr_node_arena (node), MrColumn *, unflatten->count);
+  for (guint i = 0; i < unflatten->count; i++)
+    {
+      int index = find_slot (input, element, i + 1);
+      if (index < 0 || is_slot[index])
+        {
+          mr_node_refuse (node, element, "column",
+                          index < 0 ? _("There is no column “%s_%u”.")
+                                    : _("The column “%s_%u” is named twice."), name, i + 1);
+          return NULL;
+        }
+      is_slot[index] = TRUE;
+      slots[i] = (guint) index;
+      mr_column_use (sources[i] = input->columns[index], MR_USE_CELLS);
+    }
+  if (find_slot (input, element, unflatten->count + 1) >= 0)
+    mr_node_warn (node, element, NULL,
+                  _("The column “%s_%u” is past the repeat count, and stays a column."), name,
+                     unflatten->count + 1);
+  return mr_column_new_union (mr_node_arena (node), name, sources, unflatten->count);
+}
+
+/* The field takes the place of its first slot. */
+static void
+build_schema (Unflatten *unflatten, MrColumn *const *field, const gboolean *is_slot)
+{
+  MrNode *node = unflatten->node;
+  const MrSchema *input = mr_node_input (node, 0)->schema;
+  MrSchema *schema = mr_schema_derive (mr_node_arena (node),
+                                       input->n_columns - (unflatten->count - 1) * unflatten->n_columns,
+                                       input, MR_ROWS_IN_PLACE);
+  unflatten->sources = mr_arena_array (mr_node_arena (node), int, mr_schema_width (schema));
+  for (guint i = 0, next = 0, placed = 0; i < mr_schema_width (input); i++)
+    {
+      for (; is_slot[i] && placed < unflatten->n_columns; placed++)
+        {
+          unflatten->sources[next] = -1 - (int) placed;
+          schema->columns[next++] = field[placed];
+        }
+      if (is_slot[i])
+        continue;
+      unflatten->sources[next] = (int) i;
+      schema->columns[next++] = input->columns[i];
+    }
+  const char *clash = mr_schema_find_clash (schema);
+  if (clash != NULL)
+    mr_node_refuse (node, node->settings, NULL,
+                    _("The input already has a column “%s”. Rename it first."), clash);
+  else
+    mr_node_output (node, 0)->schema = schema;
+}
+
+static void
+bind_node (MrNode *node)
+{
+  MrArena *arena = mr_node_arena (node);
+  const MrSchema *input = mr_node_input (node, 0)->schema;
+  const MrElement *repeat = mr_element_first (node->settings, "repeat"),
+                  *first = mr_element_first (repeat, "field");
+  Unflatten *unflatten = node->bound = mr_arena_array (arena, Unflatten, 1);
+  *unflatten = (Unflatten){ node, (guint) mr_settings_integer (repeat, "count", 1),
+                            MAX (mr_element_count (repeat, "field"), 1) };
+  while (mr_element_get (repeat, "count") == NULL
+         && find_slot (input, first != NULL ? first : repeat, unflatten->count + 1) >= 0)
+    unflatten->count++;
+
+  unflatten->slots = mr_arena_array (arena, guint, unflatten->count * unflatten->n_columns);
+  gboolean *is_slot = mr_arena_array0 (arena, gboolean, mr_schema_width (input));
+  MrColumn **field = mr_arena_array (arena, MrColumn *, unflatten->n_columns);
+  for (guint i = 0, next = 0; i < unflatten->n_columns; i++)
+    if ((field[i] = bind_column (unflatten, first != NULL ? mr_element_next (repeat, "field", &next) : repeat,
+                                 unflatten->slots + (gsize) i * unflatten->count, is_slot))
+        == NULL)
+      return;
+  build_schema (unflatten, field, is_slot);
+}
+
+static gboolean
+unflatten_piece (gpointer data, MrPiece *piece, GError **error)
+{
+  const Unflatten *unflatten = data;
+  const MrBatch *batch = mr_piece_batch (piece, mr_node_input (unflatten->node, 0));
+  guint *rows = mr_arena_array (piece->arena, guint, (gsize) batch->n_rows * unflatten->count),
+        *slots = mr_arena_array (piece->arena, guint, (gsize) batch->n_rows * unflatten->count), count = 0;
+  for (guint row = 0; row < batch->n_rows; row++)
+    for (guint slot = 0, before = count; slot < unflatten->count; slot++)
+      {
+        gboolean kept = slot + 1 == unflatten->count && count == before;
+        for (guint i = 0; i < unflatten->n_columns; i++)
+          kept |= batch->columns[unflatten->slots[i * unflatten->count + slot]][row].data != NULL;
+        rows[count] = row;
+        slots[count] = slot;
+        count += kept ? 1 : 0;
+      }
+
+  MrPort *output = mr_node_output (unflatten->node, 0);
+  MrBatch *result = mr_batch_new (output->schema, count, piece->arena);
+  for (guint column = 0; column < result->width; column++)
+    {
+      int source = unflatten->sources[column];
+      if (source >= 0)
+        mr_cells_pick (result->columns[column], batch->columns[source], rows, count);
+      for (guint i = 0; source < 0 && result->columns[column] != NULL && i < count; i++)
+        result->columns[column][i] =
+            batch->columns[unflatten->slots[(guint) (-1 - source) * unflatten->count + slots[i]]][rows[i]];
+    }
+  mr_piece_emit (piece, output, result);
+  return TRUE;
+}
+
+static gboolean
+plan_node (MrNode *node, MrPlan *plan, GError **error)
+{
+  mr_stage_add_step (mr_node_input (node, 0)->stage, node, MR_STEP_PARALLEL, unflatten_piece, node->bound);
+  mr_stage_add_output (mr_node_input (node, 0)->stage, mr_node_output (node, 0));
+  return TRUE;
+}
+
+const MrKind mr_unflatten_kind = {
+  .part = {
+      "unflatten",
+      N_("Unflatten"),
+          N_("Turns the slots of a repeating field back into rows. A row with no values stays, with nulls."),
+              (const MrSetting[]){ { NULL } }, (const MrPart *const[]){ &repeat_part, NULL } },
+      .least_inputs = 1, .most_inputs = 1, .summarize = summarize, .check = check, .bind = bind_node,
+      .plan = plan_node,
+  };
