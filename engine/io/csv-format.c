@@ -6,12 +6,14 @@ static char *
 append_quoted (char *out, MrCell cell)
 {
   *out++ = '"';
-  for (gsize i = 0; i < cell.length; i++)
+  for (const char *quote; cell.length > 0 && (quote = memchr (cell.data, '"', cell.length)) != NULL;)
     {
-      *out++ = cell.data[i];
-      *out = '"';
-      out += cell.data[i] == '"';
+      MrCell through_quote = { cell.data, (gsize) (quote + 1 - cell.data) };
+      out = mr_cell_append (out, through_quote);
+      *out++ = '"';
+      cell = (MrCell){ quote + 1, cell.length - through_quote.length };
     }
+  out = mr_cell_append (out, mr_cell_or_empty (cell));
   *out++ = '"';
   return out;
 }
