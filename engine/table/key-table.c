@@ -37,7 +37,7 @@ struct MrKeyTable
   char apart[64]; /* keeps what adding writes off the cache line that finding reads */
   guint32 size;
   GArray *chunks;
-  MrArena *long_keys;
+  MrArena *chunk_arena, *long_keys;
 };
 
 static gsize
@@ -86,10 +86,11 @@ last_chunk (const MrKeyTable *table)
   return &g_array_index (table->chunks, Chunk, table->chunks->len - 1);
 }
 
+/* Chunks share an arena's blocks, which unlike the chunks soon grow large enough for huge pages. */
 static void
 add_chunk (MrKeyTable *table, guint64 capacity)
 {
-  Chunk chunk = { mr_pages_new (capacity * sizeof (MrKey)), table->size, capacity };
+  Chunk chunk = { mr_arena_array (table->chunk_arena, MrKey, capacity), table->size, capacity };
   g_array_append_val (table->chunks, chunk);
 }
 
@@ -110,11 +111,7 @@ free_table (gpointer data)
 {
   MrKeyTable *table = data;
   mr_key_table_seal (table);
-  for (guint i = 0; i < table->chunks->len; i++)
-    {
-      Chunk *chunk = &g_array_index (table->chunks, Chunk, i);
-      mr_pages_free (chunk->keys, chunk->capacity * sizeof (MrKey));
-    }
+  mr_arena_free (table->chunk_arena);
   g_array_unref (table->chunks);
   mr_arena_free (table->long_keys);
   g_free (table);
@@ -128,6 +125,7 @@ mr_key_table_new (MrArena *owner, MrMemory *memory, guint64 hint, guint extend_p
   table->hint = hint;
   table->extend_percent = extend_percent;
   table->chunks = g_array_new (FALSE, FALSE, sizeof (Chunk));
+  table->chunk_arena = mr_arena_new ();
   table->long_keys = mr_arena_new ();
   add_chunk (table, hint == 0
                         ? UNHINTED_CAPACITY
@@ -190,7 +188,13 @@ mr_key_table_find (const MrKeyTable *table, const MrKey *keys, guint count, MrAr
           const MrKey *soon = &keys[i + PREFETCH_AHEAD];
           guint64 slot = atomic_load_explicit (&index.slots[soon->hash & index.mask], memory_order_relaxed);
           prefetch_slot (&index, &keys[i + 2 * PREFETCH_AHEAD]);
-          __builtin_prefetch (slot >> ADDRESS_BITS == tag_of (soon) ? key_in (slot) : soon);
+          guint64 next =
+              atomic_load_explicit (&index.slots[(soon->hash + 1) & index.mask], memory_order_relaxed);
+          /* Without a branch, which could not be predicted. A key may lie across two cache lines. */
+          slot ^= (slot ^ next) & -(guint64) (slot >> ADDRESS_BITS != tag_of (soon));
+          slot ^= (slot ^ (guintptr) soon) & -(guint64) (slot >> ADDRESS_BITS != tag_of (soon));
+          __builtin_prefetch (key_in (slot));
+          __builtin_prefetch (&key_in (slot)->words[1]);
         }
       gsize position;
       const MrKey *found = probe (&index, &keys[i], &position);

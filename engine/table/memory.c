@@ -25,7 +25,7 @@ static gsize
 mapped_size (gsize size)
 {
   size += MR_PADDING;
-  return size < HUGE_PAGE ? size : (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+  return size < HUGE_PAGE / 4 ? size : (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
 }
 
 static void *
