@@ -35,16 +35,50 @@ check_column (Checker *checker, MrTerm *term)
   return TRUE;
 }
 
+static void
+collect_sources (const MrTerm *term, const MrSchema *schema, GPtrArray *sources)
+{
+  /* A number that is taken as text is no longer that number. */
+  if (term->kind == MR_TERM_COLUMN
+      && (term->type != MR_TYPE_TEXT || schema->columns[term->column]->type == MR_TYPE_TEXT))
+    g_ptr_array_add (sources, schema->columns[term->column]);
+  for (guint i = 0; i < term->n_arguments; i++)
+    if (term->kind == MR_TERM_COALESCE
+        || (term->kind == MR_TERM_CASE && (i % 2 == 1 || i + 1 == term->n_arguments))
+        || (term->kind == MR_TERM_CALL && term->function->passes_first && i == 0))
+      collect_sources (term->arguments[i], schema, sources);
+}
+
+static GPtrArray *
+sources_of (const MrTerm *term, const MrSchema *schema, MrArena *arena)
+{
+  GPtrArray *sources = mr_arena_own (arena, g_ptr_array_new (), (GDestroyNotify) g_ptr_array_unref);
+  collect_sources (term, schema, sources);
+  return sources;
+}
+
+MrColumn **
+mr_expression_sources (const MrExpression *expression, const MrSchema *schema, guint *count)
+{
+  GPtrArray *sources = sources_of (expression->root, schema, expression->arena);
+  *count = sources->len;
+  return (MrColumn **) sources->pdata;
+}
+
+/* If that changes the type of a column deeper in the term, the graph is bound again and so mends the term. */
 static gboolean
 use (Checker *checker, MrTerm *term, MrUse how)
 {
-  MrColumn *column = column_of (checker, term);
+  const GPtrArray *sources = sources_of (term, checker->schema, checker->arena);
+  gboolean fit = TRUE;
   *checker->fault = term->span;
-  if (column == NULL)
-    return TRUE;
-  gboolean fit = how == MR_USE_ORDER ? mr_column_use_for_order (column, checker->error)
-                                     : mr_column_use_without_doubt (column, how, checker->error);
-  term->type = column->type;
+  for (guint i = 0; i < sources->len; i++)
+    mr_column_use (sources->pdata[i], how);
+  for (guint i = 0; fit && i < sources->len; i++)
+    fit = how == MR_USE_ORDER ? mr_column_use_for_order (sources->pdata[i], checker->error)
+                              : mr_column_use_without_doubt (sources->pdata[i], how, checker->error);
+  if (term->kind == MR_TERM_COLUMN)
+    term->type = column_of (checker, term)->type;
   return fit;
 }
 
@@ -54,7 +88,7 @@ refuse_type (Checker *checker, const MrTerm *term, const char *wanted)
   const MrColumn *column = column_of (checker, term);
   *checker->fault = term->span;
   if (column == NULL)
-    return mr_fail (checker->error, term->kind == MR_TERM_CONSTANT ? MR_ERROR_PIPELINE : MR_ERROR_VALUE,
+    return mr_fail (checker->error, MR_ERROR_VALUE,
                     _("This has the type %s, where %s is needed. Convert it with cast."),
                        mr_type_name (term->type), wanted);
   g_autofree char *reason = mr_column_explain_text (column);
@@ -79,6 +113,13 @@ settle (Checker *checker, MrTerm *term, MrType type)
   if (!term->untyped)
     return TRUE;
   term->untyped = FALSE;
+  /* An empty parameter is null, like an empty cell. */
+  term->constant.null = term->parameter && text.length == 0;
+  if (term->constant.null)
+    {
+      term->type = MR_TYPE_EMPTY;
+      return TRUE;
+    }
   term->type = mr_type_widen (type, own_type (term), &wide) ? wide
                : type == MR_TYPE_EMPTY                      ? MR_TYPE_TEXT
                                                             : type;
@@ -95,14 +136,18 @@ settle (Checker *checker, MrTerm *term, MrType type)
 
 /* Integers are decimals and dates are timestamps already, so only floats and text need converting. */
 static void
-widen (Checker *checker, MrTerm **term, MrType type)
+widen (Checker *checker, MrTerm **place, MrType type, MrCastKind kind)
 {
-  if ((*term)->type == type || (type != MR_TYPE_FLOAT && type != MR_TYPE_TEXT))
+  MrTerm *term = *place;
+  if (term->type == type || (type != MR_TYPE_FLOAT && type != MR_TYPE_TEXT))
     return;
-  if ((*term)->kind == MR_TERM_COLUMN)
-    (*term)->type = type;
+  if (term->kind == MR_TERM_CONSTANT)
+    mr_datum_read (&term->constant, type, mr_datum_write (&term->constant, term->type, checker->arena));
+  if (term->kind == MR_TERM_CONSTANT
+      || (term->kind == MR_TERM_COLUMN && (kind == MR_CAST || type == MR_TYPE_TEXT)))
+    term->type = type;
   else
-    *term = mr_term_new_cast (*term, type, MR_CAST, checker->arena);
+    *place = mr_term_new_cast (term, type, kind, checker->arena);
 }
 
 static gboolean
@@ -110,12 +155,13 @@ require (Checker *checker, MrTerm **place, char letter)
 {
   MrTerm *term = *place;
   MrType type = letter == 'b' ? MR_TYPE_BOOLEAN : letter == 'd' ? MR_TYPE_DATE : MR_TYPE_INTEGER, wide;
-  if (letter == 't' || letter == 'c')
+  if (strchr ("tc0", letter) != NULL)
     {
       term->untyped = FALSE;
-      widen (checker, place, MR_TYPE_TEXT);
+      term->constant.null |= term->parameter && term->constant.text.length == 0 && letter == '0';
+      widen (checker, place, MR_TYPE_TEXT, MR_CAST);
       *checker->fault = term->span;
-      return letter == 't' || ((*place)->kind == MR_TERM_CONSTANT && !term->constant.null)
+      return letter != 'c' || ((*place)->kind == MR_TERM_CONSTANT && !term->constant.null)
              || mr_fail (checker->error, MR_ERROR_PIPELINE,
                          _("This has to be text in single quotes, or a parameter."));
     }
@@ -135,14 +181,26 @@ is_number_or_moment (MrType type)
   return mr_type_is_number (type) || mr_type_is_moment (type);
 }
 
+/* Whether what meets this term is to be read as numbers or dates. Quoted digits are more likely a code. */
+static gboolean
+calls_for_meaning (const Checker *checker, const MrTerm *term, guint *local_columns)
+{
+  if (term->untyped)
+    return is_number_or_moment (own_type (term)) && (term->parameter || own_type (term) != MR_TYPE_INTEGER);
+  g_autofree char *spelling =
+      term->kind == MR_TERM_COLUMN ? mr_column_local_spelling (column_of (checker, term)) : NULL;
+  return is_number_or_moment (term->type) || (spelling != NULL && ++*local_columns > 1);
+}
+
 /* Finds the one type of terms that meet each other. Where one is a number or a date, all are read as such. */
 static gboolean
-unify (Checker *checker, MrTerm ***places, guint count, gboolean ordered, MrType *type)
+unify (Checker *checker, MrTerm ***places, guint count, char letter, MrType *type)
 {
+  guint local_columns = 0;
   gboolean computed = FALSE, all_parameters = TRUE;
   for (guint i = 0; i < count; i++)
     {
-      computed |= is_number_or_moment ((*places[i])->untyped ? own_type (*places[i]) : (*places[i])->type);
+      computed |= calls_for_meaning (checker, *places[i], &local_columns);
       all_parameters &= (*places[i])->parameter;
     }
   *type = MR_TYPE_EMPTY;
@@ -151,7 +209,7 @@ unify (Checker *checker, MrTerm ***places, guint count, gboolean ordered, MrType
     {
       MrTerm *term = *places[i];
       MrType before = *type;
-      if (!use (checker, term, ordered ? MR_USE_ORDER : computed ? MR_USE_MEANING : MR_USE_TYPE))
+      if (!use (checker, term, letter == '<' ? MR_USE_ORDER : computed ? MR_USE_MEANING : MR_USE_TYPE))
         return FALSE;
       if (term->untyped)
         continue;
@@ -173,7 +231,7 @@ unify (Checker *checker, MrTerm ***places, guint count, gboolean ordered, MrType
     else
       mr_type_widen (*type, (*places[i])->type, type);
   for (guint i = 0; i < count; i++)
-    widen (checker, places[i], *type);
+    widen (checker, places[i], *type, letter == 'n' ? MR_CAST : MR_CONVERT);
   return TRUE;
 }
 
@@ -195,8 +253,7 @@ static gboolean
 choose_arithmetic (Checker *checker, MrTerm *term)
 {
   gboolean adds = g_str_equal (term->function->help.name, "+");
-  if (!adds && !g_str_equal (term->function->help.name, "-"))
-    return TRUE;
+
   MrTerm *left = term->arguments[0], *right = term->arguments[1];
   if (!use (checker, left, MR_USE_MEANING) || !use (checker, right, MR_USE_MEANING))
     return FALSE;
@@ -218,10 +275,16 @@ check_cast (Checker *checker, MrTerm *term)
   MrTerm *argument = term->arguments[0];
   argument->untyped = FALSE;
   if (term->type == MR_TYPE_TEXT)
-    widen (checker, &term->arguments[0], MR_TYPE_TEXT);
+    widen (checker, &term->arguments[0], MR_TYPE_TEXT, MR_CAST);
   else if (!use (checker, argument, is_number_or_moment (term->type) ? MR_USE_MEANING : MR_USE_TYPE))
     return FALSE;
   *checker->fault = term->span;
+  const MrTerm *untrimmed =
+      argument->kind == MR_TERM_CALL && g_str_equal (argument->function->help.name, "trim")
+          ? argument->arguments[0]
+          : argument;
+  const GPtrArray *sources = sources_of (untrimmed, checker->schema, checker->arena);
+  term->prepared = sources->len > 0 ? mr_column_text_typing (sources->pdata[0]) : NULL;
   return mr_can_cast (argument->type, term->type)
          || mr_fail (checker->error, MR_ERROR_VALUE,
                      _("The type %s cannot be converted to %s."), mr_type_name (argument->type),
@@ -233,8 +296,13 @@ check_call (Checker *checker, MrTerm *term)
 {
   if (term->function->signature == NULL)
     return check_cast (checker, term);
-  if (!choose_arithmetic (checker, term))
+  gboolean adds =
+      g_str_equal (term->function->help.name, "+") || g_str_equal (term->function->help.name, "-");
+  if (adds && !choose_arithmetic (checker, term))
     return FALSE;
+  /* A sum with no values could have been one of numbers or of days. */
+  gboolean empty =
+      adds && (term->arguments[0]->type == MR_TYPE_EMPTY || term->arguments[1]->type == MR_TYPE_EMPTY);
   const MrFunction *function = term->function;
   MrTerm ***shared = mr_arena_array (checker->arena, MrTerm **, term->n_arguments);
   guint n_shared = 0;
@@ -247,9 +315,9 @@ check_call (Checker *checker, MrTerm *term)
         shared[n_shared++] = &term->arguments[i];
     }
   MrType type = MR_TYPE_EMPTY;
-  if (n_shared > 0 && !unify (checker, shared, n_shared, strchr (function->signature, '<') != NULL, &type))
+  if (n_shared > 0 && !unify (checker, shared, n_shared, function->signature[0], &type))
     return FALSE;
-  term->type = function->result == MR_TYPE_OF_ARGUMENTS ? type : function->result;
+  term->type = empty ? MR_TYPE_EMPTY : function->result == MR_TYPE_OF_ARGUMENTS ? type : function->result;
   *checker->fault = term->span;
   return function->prepare == NULL || function->prepare (term, checker->arena, checker->error);
 }
@@ -264,7 +332,7 @@ check_case (Checker *checker, MrTerm *term)
       results[n_results++] = &term->arguments[i];
     else if (!require (checker, &term->arguments[i], 'b'))
       return FALSE;
-  return unify (checker, results, n_results, FALSE, &term->type);
+  return unify (checker, results, n_results, '=', &term->type);
 }
 
 static gboolean

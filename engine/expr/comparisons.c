@@ -11,8 +11,8 @@ enum
 static int
 outcome (const MrCall *call, const MrDatum *a, const MrDatum *b)
 {
-  /* A column with no values has no type of its own. */
-  MrType type = MAX (call->term->arguments[0]->type, call->term->arguments[1]->type);
+  /* The first has a value, and so a type; the others' types have the same form. */
+  MrType type = call->term->arguments[0]->type;
   int order = mr_datum_compare (a, b, type, call->arena);
   return order < 0 ? LESS : order == 0 ? EQUAL : GREATER;
 }
@@ -44,11 +44,35 @@ is_between (MrCall *call, MrDatum *result)
   return TRUE;
 }
 
+static int
+compare_constants (gconstpointer a, gconstpointer b, gpointer arena)
+{
+  const MrTerm *x = *(MrTerm *const *) a, *y = *(MrTerm *const *) b;
+  return mr_datum_compare (&x->constant, &y->constant, MAX (x->type, y->type), arena);
+}
+
+/* A list of constants is sorted, to be searched by halves. */
+static gboolean
+sort_list (MrTerm *term, MrArena *arena, GError **error)
+{
+  for (guint i = 1; i < term->n_arguments; i++)
+    if (term->arguments[i]->kind != MR_TERM_CONSTANT || term->arguments[i]->constant.null)
+      return TRUE;
+  g_qsort_with_data (term->arguments + 1, (int) term->n_arguments - 1, sizeof (MrTerm *), compare_constants,
+                     arena);
+  term->prepared = term->arguments;
+  return TRUE;
+}
+
 static gboolean
 is_in (MrCall *call, MrDatum *result)
 {
   result->null = call->arguments[0].null;
-  for (guint i = 1; !call->arguments[0].null && !result->truth && i < call->term->n_arguments; i++)
+  guint first = 1, left = call->term->n_arguments - 1;
+  for (; call->term->prepared != NULL && !result->null && left > 1; left -= left / 2)
+    if (outcome (call, &call->arguments[0], &call->arguments[first + left / 2]) != LESS)
+      first += left / 2;
+  for (guint i = first; !call->arguments[0].null && !result->truth && i < first + left; i++)
     {
       result->truth =
           !call->arguments[i].null && outcome (call, &call->arguments[0], &call->arguments[i]) == EQUAL;
@@ -114,8 +138,8 @@ const MrFunction mr_comparison_functions[] = {
   COMPARISON (">=", "<<", GREATER | EQUAL),
   { { "is distinct from" }, "==", MR_TYPE_BOOLEAN, is_distinct, .takes_nulls = TRUE },
   { { "between" }, "<<<", MR_TYPE_BOOLEAN, is_between, .takes_nulls = TRUE },
-  { { "in" }, "==*", MR_TYPE_BOOLEAN, is_in, .takes_nulls = TRUE },
-  { { "is null" }, "t", MR_TYPE_BOOLEAN, is_null, .takes_nulls = TRUE },
+  { { "in" }, "==*", MR_TYPE_BOOLEAN, is_in, .takes_nulls = TRUE, .prepare = sort_list },
+  { { "is null" }, "0", MR_TYPE_BOOLEAN, is_null, .takes_nulls = TRUE },
   { { "is true" }, "b", MR_TYPE_BOOLEAN, has_truth, .takes_nulls = TRUE, .variant = TRUE },
   { { "is false" }, "b", MR_TYPE_BOOLEAN, has_truth, .takes_nulls = TRUE },
   { { "not" }, "b", MR_TYPE_BOOLEAN, has_truth },
@@ -125,7 +149,8 @@ const MrFunction mr_comparison_functions[] = {
         pick_extreme, .takes_nulls = TRUE, .variant = 1 },
       /* It has no code here, as it evaluates its arguments only as far as it has to. */
       { { "coalesce", "a, b, …", N_("The first value that is not null.") }, "=*", MR_TYPE_OF_ARGUMENTS },
+        { { "ifnull" }, "==", MR_TYPE_OF_ARGUMENTS },
         { { "nullif", "a, b", N_("Null if the two are equal, else the first.") }, "==", MR_TYPE_OF_ARGUMENTS,
-            null_if_equal, .takes_nulls = TRUE },
+            null_if_equal, .takes_nulls = TRUE, .passes_first = TRUE },
           { { NULL } },
       };

@@ -30,6 +30,9 @@ MrExpression *mr_expression_new_conversion (const char *column, MrType type, MrA
 
 MrType mr_expression_type (const MrExpression *expression);
 
+/* The columns whose values can come out as they are, such as those in a coalesce. */
+MrColumn **mr_expression_sources (const MrExpression *expression, const MrSchema *schema, guint *count);
+
 /* The index of the column if the expression is nothing else, or -1. */
 int mr_expression_as_column (const MrExpression *expression);
 
@@ -56,7 +59,7 @@ typedef enum
   MR_TOKEN_NUMBER,
   MR_TOKEN_PARAMETER,
   MR_TOKEN_SYMBOL,
-  MR_TOKEN_BROKEN, /* a quote or a brace that is not closed */
+  MR_TOKEN_BROKEN, /* a quote, a brace or a comment that is not closed */
 } MrTokenKind;
 
 typedef struct
@@ -65,7 +68,7 @@ typedef struct
   MrSpan span;
 } MrToken;
 
-/* The first token at or after the byte `from`, passing over spaces and -- comments. */
+/* The first token at or after the byte `from`, passing over spaces and comments. */
 MrToken mr_expression_next_token (const char *text, guint from);
 
 /* Ends with NULL. */

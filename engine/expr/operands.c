@@ -123,24 +123,46 @@ parse_digit_count (MrParser *parser)
   return (int) count;
 }
 
+/* The type comes next. */
 static MrTerm *
-parse_cast (MrParser *parser, guint start, MrCastKind kind)
+parse_conversion (MrParser *parser, MrTerm *argument, guint start, MrCastKind kind)
 {
-  MrTerm *argument = mr_parse_expression (parser);
-  MrType type = mr_parser_expect (parser, "as") ? parse_type (parser) : MR_TYPE_TEXT;
-  int places = -1;
+  MrType type = parse_type (parser);
+  int digits = -1, places = -1;
+  if (type == MR_TYPE_FLOAT)
+    mr_parser_take (parser, "precision");
   if (type == MR_TYPE_DECIMAL && mr_parser_take (parser, "("))
     {
-      parse_digit_count (parser);
+      digits = parse_digit_count (parser);
       places = mr_parser_take (parser, ",") ? parse_digit_count (parser) : 0;
       mr_parser_expect (parser, ")");
     }
-  if (!mr_parser_expect (parser, ")"))
+  MrTerm *cast = mr_parser_build (parser, MR_TERM_CALL, start, &argument, 1);
+  if (cast == NULL)
     return NULL;
-  MrTerm *cast = mr_term_new_cast (argument, type, kind, parser->arena);
-  cast->span = (MrSpan){ start, parser->previous_end };
+  cast->function = &mr_cast_functions[kind];
+  cast->type = type;
+  cast->digits = digits;
   cast->places = places;
   return cast;
+}
+
+static MrTerm *
+parse_cast (MrParser *parser, guint start, MrCastKind kind)
+{
+  MrTerm *argument = mr_parse_expression (parser),
+         *cast = mr_parser_expect (parser, "as") ? parse_conversion (parser, argument, start, kind) : NULL;
+  return mr_parser_expect (parser, ")") ? cast : NULL;
+}
+
+MrTerm *
+mr_parse_converted_operand (MrParser *parser)
+{
+  guint start = parser->token.span.start;
+  MrTerm *term = mr_parse_operand (parser);
+  while (mr_parser_take (parser, "::"))
+    term = parse_conversion (parser, term, start, MR_CAST);
+  return term;
 }
 
 static MrTerm *
@@ -248,8 +270,6 @@ mr_parse_operand (MrParser *parser)
         mr_parser_advance (parser);
         return take_column (parser, span.start, name);
       }
-    case MR_TOKEN_BROKEN:
-      return mr_parser_fail (parser, span, _("This quote or brace is never closed."));
     default:
       return mr_parser_fail (parser, span, _("A value is missing here."));
     }

@@ -21,6 +21,10 @@ mr_parser_advance (MrParser *parser)
 {
   parser->previous_end = parser->token.span.end;
   parser->token = mr_expression_next_token (parser->text, parser->previous_end);
+  if (parser->token.kind == MR_TOKEN_BROKEN)
+    mr_parser_fail (
+        parser, parser->token.span,
+        _("This quote, brace or comment is never closed. A comment is written /* like this */."));
 }
 
 gboolean
@@ -57,6 +61,7 @@ mr_term_new (MrTermKind kind, MrSpan span, MrTerm *const *arguments, guint n_arg
                     .arguments = mr_arena_array (arena, MrTerm *, n_arguments),
                     n_arguments,
                     .constant.null = TRUE,
+                    .digits = -1,
                     .places = -1 };
   for (guint i = 0; i < n_arguments; i++)
     {
@@ -126,8 +131,15 @@ parse_signed (MrParser *parser)
   guint start = parser->token.span.start;
   gboolean negative = mr_parser_take (parser, "-");
   if (!negative && !mr_parser_take (parser, "+"))
-    return mr_parse_operand (parser);
+    return mr_parse_converted_operand (parser);
   MrTerm *operand = nested (parser, parse_signed);
+  if (negative && operand != NULL && operand->kind == MR_TERM_CONSTANT
+      && (operand->type == MR_TYPE_INTEGER || operand->type == MR_TYPE_DECIMAL))
+    {
+      operand->constant.units = -operand->constant.units;
+      operand->span.start = start;
+      return operand;
+    }
   return mr_parser_call (parser, negative ? "unary -" : "unary +", start, &operand, 1);
 }
 
@@ -267,7 +279,8 @@ MrExpression *
 mr_expression_parse (const char *text, MrParameterFunc parameter, gpointer data, MrArena *arena,
                      MrSpan *fault, GError **error)
 {
-  MrParser parser = { text, parameter, data, arena, mr_expression_next_token (text, 0) };
+  MrParser parser = { text, parameter, data, arena };
+  mr_parser_advance (&parser);
   MrExpression *expression = mr_arena_array (arena, MrExpression, 1);
   *expression = (MrExpression){ mr_parse_expression (&parser), arena };
   MrSpan rest = parser.token.span;

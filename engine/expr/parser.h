@@ -38,6 +38,7 @@ MrTerm *mr_parser_copy (MrParser *parser, const MrTerm *term);
 
 MrTerm *mr_parse_expression (MrParser *parser);
 MrTerm *mr_parse_operand (MrParser *parser);
+MrTerm *mr_parse_converted_operand (MrParser *parser); /* with any ::type after it */
 
 /* Adds the expressions up to a closing bracket. */
 gboolean mr_parse_list (MrParser *parser, GPtrArray *terms);

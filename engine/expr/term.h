@@ -41,8 +41,8 @@ typedef struct
   MrFunctionHelp help; /* without `arguments` for an operator or a second name */
 
   /* A letter for each argument: t text, which any value can be taken as; n a number; i a whole number; d a
-   * date or timestamp; b a boolean; = any type that all such share; < the same, to be ordered; c constant
-   * text. After ? they are optional, and * repeats the last. */
+   * date or timestamp; b a boolean; 0 anything; = any type that all such share; < the same, to be ordered; c
+   * constant text. After ? they are optional, and * repeats the last. */
   const char *signature;
   MrType result; /* MR_TYPE_OF_ARGUMENTS is that of its n, d, = or < */
   MrScalarFunc apply;
@@ -51,7 +51,8 @@ typedef struct
 
   /* Turns the constant arguments into the term's `prepared`. Optional. */
   gboolean (*prepare) (MrTerm *term, MrArena *arena, GError **error);
-  int variant; /* tells apart functions that share their code */
+  gboolean passes_first; /* its result is its first argument, or null */
+  int variant;           /* tells apart functions that share their code */
 } MrFunction;
 
 typedef enum
@@ -83,7 +84,7 @@ struct MrTerm
 
   const MrFunction *function;
   gconstpointer prepared;
-  int places; /* of a cast to a decimal, or -1 */
+  int digits, places; /* of a cast to a decimal, or -1 */
 };
 
 struct MrExpression

@@ -248,6 +248,7 @@ const MrFunction mr_text_functions[] = {
           { { "upper", "text", N_("In capitals.") }, "t", MR_TYPE_TEXT, change_case, .variant = TRUE },
             { { "lower", "text", N_("In small letters.") }, "t", MR_TYPE_TEXT, change_case },
               { { "length", "text", N_("The number of characters.") }, "t", MR_TYPE_INTEGER, length },
+                { { "char_length" }, "t", MR_TYPE_INTEGER, length },
                 { { "substring", "text, start[, length]",
                     N_("The characters from start on. The first is 1, and the last is -1.") },
                     "ti?i", MR_TYPE_TEXT, substring },

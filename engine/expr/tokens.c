@@ -11,12 +11,16 @@ continues_word (const char *text)
          || g_unichar_ismark (g_utf8_get_char (text));
 }
 
+/* A -- comment needs its line end, since XML turns one that is typed into an attribute into a space, and the
+ * comment would then swallow the lines after it. */
 static const char *
 pass_spaces (const char *at)
 {
   for (;;)
-    if (at[0] == '-' && at[1] == '-')
-      at += strcspn (at, "\n");
+    if (g_str_has_prefix (at, "--") && strchr (at, '\n') != NULL)
+      at = strchr (at, '\n');
+    else if (g_str_has_prefix (at, "/*") && strstr (at + 2, "*/") != NULL)
+      at = strstr (at + 2, "*/") + 2;
     else if (g_unichar_isspace (g_utf8_get_char (at)))
       at = g_utf8_next_char (at);
     else
@@ -49,11 +53,13 @@ pass_quoted (const char *opening)
 MrToken
 mr_expression_next_token (const char *text, guint from)
 {
-  static const char *const pairs[] = { "<=", ">=", "<>", "!=", "==", "||", NULL };
+  static const char *const pairs[] = { "<=", ">=", "<>", "!=", "==", "||", "::", NULL };
   const char *start = pass_spaces (text + from), *end = start;
   MrTokenKind kind = MR_TOKEN_SYMBOL;
   if (*start == '\0')
     kind = MR_TOKEN_END;
+  else if (g_str_has_prefix (start, "--") || g_str_has_prefix (start, "/*"))
+    end = NULL;
   else if (g_ascii_isdigit (start[start[0] == '.']))
     {
       kind = MR_TOKEN_NUMBER;

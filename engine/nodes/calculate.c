@@ -58,6 +58,8 @@ bind_node (MrNode *node)
       int replaced = mr_schema_find (schema, name), copied = mr_expression_as_column (expression);
       MrColumn *column = copied >= 0 ? mr_column_new_copy (arena, name, schema->columns[copied])
                                      : mr_column_new (arena, name, mr_expression_type (expression));
+      if (copied < 0)
+        column->sources = mr_expression_sources (expression, schema, &column->n_sources);
       guint place = replaced >= 0 ? (guint) replaced : schema->n_columns;
       schema = mr_schema_derive (arena, MAX (schema->n_columns, place + 1), schema, MR_ROWS_SAME);
       schema->columns[place] = column;

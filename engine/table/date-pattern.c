@@ -46,6 +46,9 @@ mr_date_pattern_new (const char *format, gboolean whole_date, MrArena *arena)
   g_autoptr (GString) pattern = g_string_new (NULL);
   while (*format != '\0')
     {
+      /* Elsewhere these are weekdays or days of the year. */
+      if (!percents && g_ascii_strncasecmp (format, "ddd", 3) == 0)
+        return NULL;
       const char *const(*field)[2] = percents ? percent_fields : letter_fields;
       while ((*field)[0] != NULL
              && (percents ? strncmp : g_ascii_strncasecmp) (format, (*field)[0], strlen ((*field)[0])) != 0)
@@ -53,7 +56,9 @@ mr_date_pattern_new (const char *format, gboolean whole_date, MrArena *arena)
       if ((*field)[0] != NULL)
         {
           gboolean minutes = !percents && has_field ((*field)[1], "mn")
-                             && mr_date_pattern_has_time (pattern->str) && !has_field (pattern->str, "M");
+                             && (mr_date_pattern_has_time (pattern->str)
+                                 || g_ascii_strncasecmp (format + strlen ((*field)[0]), ":ss", 3) == 0)
+                             && !has_field (pattern->str, "M");
           g_string_append (pattern, minutes ? "%M" : (*field)[1]);
           format += strlen ((*field)[0]);
         }

@@ -254,3 +254,27 @@ mr_column_use_as_number (MrColumn *column, GError **error)
                   _("The column “%s” has the type %s, and numbers are needed here.%s"), column->name,
                      mr_type_name (column->type), reason);
 }
+
+const MrTyping *
+mr_column_text_typing (const MrColumn *column)
+{
+  return find_typing (column, is_text);
+}
+
+char *
+mr_column_local_spelling (const MrColumn *column)
+{
+  const MrTyping *typing = mr_column_text_typing (column);
+  if (typing == NULL || !(typing->evidence.found & MR_SHAPE_TEXT))
+    return NULL;
+  MrTyping computed = *typing;
+  computed.use = MR_USE_MEANING;
+  MrVerdict verdict = mr_typing_judge (&computed, &typing->evidence);
+  if (!mr_type_is_moment (verdict.type)
+      && (verdict.reading != MR_READING_COMMA || verdict.type == MR_TYPE_INTEGER))
+    return NULL;
+  const char *example = typing->witnesses[__builtin_ctz (MR_SHAPE_TEXT)].value,
+             *mark = strpbrk (example, "/.- ");
+  return g_strdup_printf ("%d%c", verdict.doubt == MR_DOUBT_NONE && verdict.reading == MR_READING_MONTH_FIRST,
+                          mr_type_is_moment (verdict.type) && mark != NULL ? *mark : ',');
+}

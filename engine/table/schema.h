@@ -95,5 +95,12 @@ gboolean mr_column_use_without_doubt (MrColumn *column, MrUse use, GError **erro
 gboolean mr_column_use_as_number (MrColumn *column, GError **error);
 gboolean mr_column_use_for_order (MrColumn *column, GError **error);
 
+/* The reader's column that made this one text, or NULL. */
+const MrTyping *mr_column_text_typing (const MrColumn *column);
+
+/* NULL unless it is text that would be read as dates or as numbers with a decimal comma. Two columns that are
+ * spelt alike give equal strings. */
+char *mr_column_local_spelling (const MrColumn *column);
+
 /* A sentence, with a leading space, on the cell that made a text column text; or "". */
 char *mr_column_explain_text (const MrColumn *column);

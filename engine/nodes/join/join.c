@@ -44,6 +44,13 @@ summarize (const MrNode *node)
 static gboolean
 refuse_types (MrNode *node, const MrElement *on, MrColumn *const *pair)
 {
+  MrType wide;
+  if (mr_type_widen (pair[MR_LEFT]->type, pair[MR_RIGHT]->type, &wide))
+    return mr_graph_add_problem (node->graph, node, MR_PROBLEM_VALUE, on, "right",
+                                 wide == MR_TYPE_FLOAT
+                                 ? _("Comparing the keys “%s” and “%s” as floats would lose digits of long whole numbers. Declare the “type” of both as decimal.")
+                                 : _("Only one of the keys “%s” and “%s” has times with a zone, so they cannot be compared. Cast both to dates or to text."),
+                                      pair[MR_LEFT]->name, pair[MR_RIGHT]->name);
   g_autofree char *reason =
       mr_column_explain_text (pair[pair[MR_LEFT]->type == MR_TYPE_TEXT ? MR_LEFT : MR_RIGHT]);
   return mr_graph_add_problem (
@@ -68,11 +75,16 @@ bind_key (MrJoin *join, const MrElement *on)
   for (guint side = 0; side < 2; side++)
     pair[side] = mr_node_input (node, side)->schema->columns[indexes[side]];
 
-  /* Text that meets numbers or dates may be such, in a local spelling. */
+  /* Text that meets numbers or dates, or another spelling of them, may be such. */
+  g_autofree char *left_spelling = mr_column_local_spelling (pair[MR_LEFT]);
+  g_autofree char *right_spelling = mr_column_local_spelling (pair[MR_RIGHT]);
+  gboolean spelt_apart =
+      left_spelling != NULL && right_spelling != NULL && !g_str_equal (left_spelling, right_spelling);
   MrType wide;
   GError *error = NULL;
   for (guint side = 0; side < 2; side++)
-    if (pair[side]->type == MR_TYPE_TEXT && !mr_type_widen (pair[MR_LEFT]->type, pair[MR_RIGHT]->type, &wide))
+    if (pair[side]->type == MR_TYPE_TEXT
+        && (spelt_apart || !mr_type_widen (pair[MR_LEFT]->type, pair[MR_RIGHT]->type, &wide)))
       mr_column_use (pair[side], MR_USE_MEANING);
   for (guint side = 0; side < 2; side++)
     if (!mr_column_use_without_doubt (pair[side], MR_USE_TYPE, &error))

@@ -52,7 +52,8 @@ typedef struct
   guint64 *starts; /* of each key's rows in `grouped`, and the end */
   MrStoredRow *grouped;
   _Atomic guint8 *matched; /* for each key */
-  guint64 usual_matches;   /* how many rows share the key of an average row */
+  guint64 most_matches;
+  guint64 usual_matches; /* how many rows share the key of an average row */
 } MrJoinTable;
 
 /* Adds the steps that fill the table to the right input's stage. */

@@ -5,6 +5,9 @@
 /* Pieces shrink if a left row is likely to have more partners than this. */
 #define TOLERATED_MATCHES 4
 
+/* And less far if one can have more than this, as the left rows may all have that key. */
+#define TOLERATED_SKEW 16
+
 typedef struct
 {
   const MrJoin *join;
@@ -90,9 +93,13 @@ static gboolean
 shrink_pieces (gpointer data, GError **error)
 {
   const Pairing *pairing = data;
-  if (pairing->table->usual_matches > TOLERATED_MATCHES)
-    mr_stage_request_piece_bytes (
-        pairing->stage, MAX (MR_PIECE_BYTES * TOLERATED_MATCHES / pairing->table->usual_matches, 64));
+  const MrJoinTable *table = pairing->table;
+  if (table->usual_matches > TOLERATED_MATCHES)
+    mr_stage_request_piece_bytes (pairing->stage,
+                                  MAX (MR_PIECE_BYTES * TOLERATED_MATCHES / table->usual_matches, 64));
+  if (table->most_matches > TOLERATED_SKEW)
+    mr_stage_request_piece_bytes (pairing->stage,
+                                  MAX (MR_PIECE_BYTES * TOLERATED_SKEW / table->most_matches, 2048));
   return TRUE;
 }
 

@@ -64,6 +64,8 @@ group_rows (gpointer data, GError **error)
   for (guint64 row = 0; row < n_rows; row++)
     if (rows[row].rank != MR_NO_KEY)
       pairs += (double) (2 * starts[rows[row].rank + 2]++ + 1);
+  for (guint64 key = 0; table->join->type < MR_JOIN_SEMI && key < n_keys; key++)
+    table->most_matches = MAX (table->most_matches, starts[key + 2]);
   for (guint64 key = 2; key <= n_keys; key++)
     starts[key] += starts[key - 1];
   table->grouped = mr_arena_array (table->arena, MrStoredRow, n_rows);
