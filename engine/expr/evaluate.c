@@ -165,7 +165,7 @@ evaluate_stride (const MrExpression *expression, const MrBatch *batch, guint fir
   if (g_private_get (&scratch_arena) == NULL)
     g_private_set (&scratch_arena, mr_arena_new ());
   Evaluator evaluator = { batch, arena, g_private_get (&scratch_arena), fault };
-  guint rows[STRIDE], count = MIN (batch->n_rows - first, STRIDE);
+  guint rows[STRIDE] = { 0 }, count = MIN (batch->n_rows - first, STRIDE);
   for (guint i = 0; i < count; i++)
     rows[i] = first + i;
   mr_arena_reset (evaluator.scratch);

@@ -207,8 +207,8 @@ pad (MrCall *call, MrDatum *result)
     return FALSE;
   gboolean left = call->term->function->variant == LEFT;
   memcpy (out + (left ? bytes : 0), text.data, text.length);
-  for (gsize i = 0; i < bytes; i++)
-    out[(left ? 0 : text.length) + i] = filler.data[i % filler.length];
+  for (gsize done = 0; done < bytes; done += filler.length)
+    memcpy (out + (left ? 0 : text.length) + done, filler.data, MIN (filler.length, bytes - done));
   return TRUE;
 }
 

@@ -97,7 +97,7 @@ sign (const MrPort *port, const MrNode *node)
   g_autoptr (GHashTable) numbers = g_hash_table_new (NULL, NULL);
   if (port != NULL)
     add_port (checksum, port, numbers);
-  else
+  if (node != NULL)
     add_node (checksum, node, "count", numbers);
   return g_strdup (g_checksum_get_string (checksum));
 }

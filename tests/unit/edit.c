@@ -181,7 +181,8 @@ edit_randomly (GRand *random, MrEdit *edit, const MrGraph *graph)
       break;
     case 9:
       replacement = mr_element_copy (mr_find_node_element (mr_edit_root (edit), a->id));
-      mr_element_set (replacement, "id", xml = g_strdup_printf ("n%u", g_rand_int (random)));
+      xml = g_strdup_printf ("n%u", g_rand_int (random));
+      mr_element_set (replacement, "id", xml);
       mr_edit_replace_node (edit, a->id, replacement, NULL);
       break;
     default:
