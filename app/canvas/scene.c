@@ -38,7 +38,10 @@ add_ports (MrSceneNode *item, const MrNode *node)
   for (guint i = 0; i < item->n_inputs; i++)
     {
       item->inputs[i].wired = i < node->inputs->len;
-      item->inputs[i].name.text = item->n_inputs > 1 ? g_strdup_printf ("%u", i + 1) : NULL;
+      if (node->kind && node->kind->input_labels && i < node->kind->most_inputs)
+        mr_scene_text_set (&item->inputs[i].name, _(node->kind->input_labels[i]));
+      else
+        item->inputs[i].name.text = item->n_inputs > 1 ? g_strdup_printf ("%u", i + 1) : NULL;
     }
 
   item->spare_input = node->inputs->len == item->n_inputs && mr_node_can_add_input (node);

@@ -40,7 +40,7 @@ title_of (const char *folder)
   char *title = g_strdelimit (g_filename_display_basename (folder), "-", ' ');
 
   for (char *letter = title; *letter; letter++)
-    if (letter == title || letter[-1] == ' ')
+    if (letter == title || (letter[-1] == ' ' && !g_str_has_prefix (letter, "and ")))
       *letter = g_ascii_toupper (*letter);
   return title;
 }

@@ -1,5 +1,6 @@
 /* Controls that pick among declared choices. A value that is none of them, such as a parameter, is offered
  * too, so that it is seen and kept. */
+#include "nodes/kinds.h"
 #include "properties/widgets.h"
 
 static const MrChoice truths[] = { { "true", N_("Yes") }, { "false", N_("No") }, { NULL } };
@@ -81,7 +82,11 @@ mr_choice_control_new (MrForm *form, MrElement *element, const char *name)
   GPtrArray *values = g_ptr_array_new_with_free_func (g_free);
 
   if (!setting->fallback && !(setting->required && value))
-    offer (labels, values, NULL, setting->required ? _("Choose…") : _("Automatic"));
+    offer (labels, values, NULL,
+           setting->required ? _("Choose…")
+                             : form->kind == &mr_select_kind
+           ? _("Unchanged")
+           : _("Automatic"));
   for (const MrChoice *choice = setting->choices ? setting->choices : truths; choice->name; choice++)
     offer (labels, values, choice->name, _(choice->label));
   offer_parameters (labels, values, form, setting);

@@ -184,6 +184,8 @@ create (MrForm *form, MrElement *element, const MrSetting *setting)
       return mr_flags_control_new (form, element, name);
     case MR_SETTING_COLUMN:
       return mr_column_control_new (form, element, name);
+    case MR_SETTING_EXPRESSION:
+      return mr_expression_control_new (form, element, name);
     case MR_SETTING_PATH:
       return path_control_new (bind_entry (form, element, name));
     default:

@@ -63,6 +63,8 @@ toggle_column (MrBinding *binding, const char *column)
   mr_form_changed (binding->form);
 }
 
+const MrColumnListClass mr_ticked_items = { toggle_column, is_ticked };
+
 static void
 add_item (MrBinding *binding)
 {
@@ -75,7 +77,6 @@ add_item (MrBinding *binding)
 static GtkWidget *
 add_button_new (MrForm *form, MrElement *parent, const MrPart *part)
 {
-  static const MrColumnListClass check_list = { toggle_column, is_ticked };
   GtkWidget *bin = adw_bin_new (), *button;
   MrBinding *binding = mr_bind (bin, form, parent, part->name);
 
@@ -83,7 +84,7 @@ add_button_new (MrForm *form, MrElement *parent, const MrPart *part)
     {
       button = g_object_new (GTK_TYPE_MENU_BUTTON, "child",
                              mr_add_label_new (_("Add Columns")), "has-frame", FALSE, NULL);
-      mr_column_list_attach (GTK_MENU_BUTTON (button), binding, &check_list);
+      mr_column_list_attach (GTK_MENU_BUTTON (button), binding, &mr_ticked_items);
     }
   else
     button = mr_add_button_new (_("Add"), add_item, binding);
@@ -120,11 +121,10 @@ show_while_filled (MrBinding *binding)
   gtk_widget_set_visible (binding->widget, mr_element_first (binding->element, binding->name) != NULL);
 }
 
-static GtkWidget *
-list_group_new (MrForm *form, MrElement *parent, const MrPart *part)
+GtkWidget *
+mr_list_group_new (MrForm *form, MrElement *parent, const MrPart *part, GtkWidget *button)
 {
-  GtkWidget *group =
-      mr_group_new (_(part->label), part->help ? _(part->help) : NULL, add_button_new (form, parent, part));
+  GtkWidget *group = mr_group_new (_(part->label), part->help ? _(part->help) : NULL, button);
   GtkWidget *card = mr_append (group, mr_card_new ());
 
   if (fits_one_line (part) && count_settings (part) > 1)
@@ -144,7 +144,7 @@ void
 mr_append_lists (GtkWidget *box, MrForm *form, MrElement *element)
 {
   for (const MrPart *const *list = mr_form_part (form, element)->parts; list && *list; list++)
-    mr_append (box, list_group_new (form, element, *list));
+    mr_append (box, mr_list_group_new (form, element, *list, add_button_new (form, element, *list)));
 }
 
 GtkWidget *

@@ -79,6 +79,24 @@ mr_form_take_schemas (MrForm *self, const MrNode *node)
 }
 
 const MrSchema *
+mr_form_input_schema (MrForm *self, guint index)
+{
+  return self->schemas[index];
+}
+
+void
+mr_form_swap_inputs (MrForm *self)
+{
+  g_auto (GStrv) words = mr_split_words (mr_element_get (self->root, "from"));
+  g_autofree char *from = g_strjoin (" ", words[1], words[0], NULL);
+  const MrSchema *first = self->schemas[0];
+
+  mr_element_set (self->root, "from", from);
+  self->schemas[0] = self->schemas[1];
+  self->schemas[1] = first;
+}
+
+const MrSchema *
 mr_form_schema (MrForm *self, const MrSetting *setting)
 {
   return self->schemas[setting && g_str_equal (setting->name, "right") ? 1 : 0];

@@ -13,13 +13,14 @@ mr_fault_free (gpointer fault)
 }
 
 /* Takes `message`. */
-static void
+static MrFault *
 add_fault (GPtrArray *faults, MrFaultLevel level, MrElement *element, const char *name, char *message)
 {
   MrFault *fault = g_new (MrFault, 1);
 
   *fault = (MrFault){ level, element, g_strdup (name), message };
   g_ptr_array_add (faults, fault);
+  return fault;
 }
 
 static gboolean
@@ -179,9 +180,13 @@ take_problem (MrForm *self, const MrProblem *problem)
   if (!self->id && !mr_form_part (self, element)
       && !(problem->setting && mr_value_has_parameter (mr_element_get (element, problem->setting))))
     return;
-  if (!gravest (self->faults, element, problem->setting ? problem->setting : MR_ANY_SETTING))
-    add_fault (self->engine_faults, problem->kind == MR_PROBLEM_WARNING ? MR_FAULT_WARNING : MR_FAULT_ERROR,
-               element, problem->setting, g_strdup (problem->message));
+  if (gravest (self->faults, element, problem->setting ? problem->setting : MR_ANY_SETTING))
+    return;
+  MrFault *fault =
+      add_fault (self->engine_faults, problem->kind == MR_PROBLEM_WARNING ? MR_FAULT_WARNING : MR_FAULT_ERROR,
+                 element, problem->setting, g_strdup (problem->message));
+  fault->start = problem->start;
+  fault->end = problem->end;
 }
 
 static void

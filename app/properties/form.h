@@ -23,6 +23,7 @@ typedef struct
   MrElement *element; /* the form's */
   char *name;         /* of the setting or the list at fault, or NULL */
   char *message;
+  guint start, end; /* as in MrProblem */
 } MrFault;
 
 #define MR_TYPE_FORM (mr_form_get_type ())
@@ -104,6 +105,10 @@ void mr_form_track_outputs (MrForm *self, const MrElement *parent, const char *n
 const MrSchema *mr_form_schema (MrForm *self, const MrSetting *setting);
 const MrColumn *mr_form_find_column (MrForm *self, const MrSetting *setting, const char *value);
 void mr_form_take_schemas (MrForm *self, const MrNode *node);
+const MrSchema *mr_form_input_schema (MrForm *self, guint index);
+
+/* For a node with two wires. Leaves it to the caller to call mr_form_changed(). */
+void mr_form_swap_inputs (MrForm *self);
 
 /* Whether `value`, a setting's, means the column called `name`. */
 gboolean mr_form_names_column (MrForm *self, const char *value, const char *name);

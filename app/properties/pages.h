@@ -1,7 +1,9 @@
 /* The tabs of each dialog. */
 #pragma once
 
+#include "nodes/read-csv/preview.h"
 #include "properties/frame.h"
+#include "properties/trial.h"
 
 /* From the declaration: the node's settings of that tab, and for the first its lists too. Adds no empty tab.
  */
@@ -11,6 +13,12 @@ void mr_add_declared_tab (MrPropertiesFrame *frame, MrForm *form, MrTab tab);
 GtkWidget *mr_settings_card_new (MrForm *form, MrElement *element, MrTab tab, const char *except);
 void mr_append_lists (GtkWidget *box, MrForm *form, MrElement *element);
 
+/* One such list. `button`, which may be NULL, stands beside its title. */
+GtkWidget *mr_list_group_new (MrForm *form, MrElement *parent, const MrPart *part, GtkWidget *button);
+
+/* Ticking a column adds an item to the list that the binding names. */
+extern const MrColumnListClass mr_ticked_items;
+
 /* The MrItemFunc of those lists. */
 GtkWidget *mr_declared_item_new (MrForm *form, MrElement *item, gpointer data);
 
@@ -19,6 +27,12 @@ void mr_append_undeclared (GtkWidget *box, MrForm *form);
 
 /* Each adds the tabs that stand before Advanced and Execution. */
 void mr_add_aggregate_tabs (MrPropertiesFrame *frame, MrForm *form);
+void mr_add_calculate_tabs (MrPropertiesFrame *frame, MrForm *form);
+void mr_add_filter_tabs (MrPropertiesFrame *frame, MrForm *form);
+void mr_add_join_tabs (MrPropertiesFrame *frame, MrForm *form);
+void mr_add_key_list_tabs (MrPropertiesFrame *frame, MrForm *form);
+void mr_add_select_tabs (MrPropertiesFrame *frame, MrForm *form);
+void mr_add_unflatten_tabs (MrPropertiesFrame *frame, MrForm *form);
 void mr_add_flatten_tabs (MrPropertiesFrame *frame, MrForm *form);
 void mr_add_splitter_tabs (MrPropertiesFrame *frame, MrForm *form);
 void mr_add_reader_tabs (MrPropertiesFrame *frame, MrForm *form);
@@ -31,3 +45,28 @@ GtkWidget *mr_aggregate_grid_new (MrForm *form, MrElement *output, GtkToggleButt
 
 /* A reader's first rows, with a type drop-down on each column. */
 GtkWidget *mr_reader_sample_new (MrForm *form);
+
+/* Puts the first cells of a column in a label, one on each line. */
+void mr_show_cells (GtkLabel *label, const MrPreviewColumn *column, guint n_rows);
+
+/* The first rows that the node gives, following each edit. */
+
+typedef enum
+{
+  MR_INTEREST_NONE,
+  MR_INTEREST_USED,
+  MR_INTEREST_MADE,
+} MrInterest;
+
+/* Both are optional. */
+typedef struct
+{
+  MrInterest (*interest) (MrForm *form, const char *column); /* columns of more interest come first */
+  MrTrialFunc show_figures; /* is given the trials that succeed, and in the end one on the whole input */
+} MrResultsClass;
+
+GtkWidget *mr_results_new (MrForm *form, const MrResultsClass *class);
+
+/* Adds a tab with the results under the box that it returns. `sidebar` may be NULL. */
+GtkWidget *mr_add_page_with_results (MrPropertiesFrame *frame, const char *title, GtkWidget *sidebar,
+                                     GtkWidget *results);

@@ -108,6 +108,13 @@ mr_append (GtkWidget *box, GtkWidget *child)
 }
 
 void
+mr_remove_children (GtkWidget *box)
+{
+  for (GtkWidget *child; (child = gtk_widget_get_first_child (box));)
+    gtk_box_remove (GTK_BOX (box), child);
+}
+
+void
 mr_set_class (GtkWidget *widget, const char *class, gboolean present)
 {
   (present ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (widget, class);

@@ -9,10 +9,12 @@ static const struct
   const MrKind *kind;
   void (*add_tabs) (MrPropertiesFrame *frame, MrForm *form);
 } own_dialogs[] = {
-  { &mr_aggregate_kind, mr_add_aggregate_tabs },
-  { &mr_flatten_kind, mr_add_flatten_tabs },
-  { &mr_read_csv_kind, mr_add_reader_tabs },
-  { &mr_splitter_kind, mr_add_splitter_tabs },
+  { &mr_aggregate_kind, mr_add_aggregate_tabs }, { &mr_calculate_kind, mr_add_calculate_tabs },
+  { &mr_distinct_kind, mr_add_key_list_tabs },   { &mr_filter_kind, mr_add_filter_tabs },
+  { &mr_flatten_kind, mr_add_flatten_tabs },     { &mr_join_kind, mr_add_join_tabs },
+  { &mr_read_csv_kind, mr_add_reader_tabs },     { &mr_select_kind, mr_add_select_tabs },
+  { &mr_sort_kind, mr_add_key_list_tabs },       { &mr_splitter_kind, mr_add_splitter_tabs },
+  { &mr_unflatten_kind, mr_add_unflatten_tabs },
 };
 
 static void

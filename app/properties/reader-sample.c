@@ -1,6 +1,5 @@
 /* A reader's first rows. Each column is one item of a horizontal list, and all its cells are one label, so a
  * file of hundreds of columns makes few widgets. */
-#include "nodes/read-csv/preview.h"
 #include "properties/pages.h"
 
 #define MOST_ROWS 20
@@ -47,8 +46,8 @@ append_cell (GString *text, const char *cell)
     g_string_append (text, "…");
 }
 
-static void
-show_cells (GtkLabel *label, const MrPreviewColumn *column, guint n_rows)
+void
+mr_show_cells (GtkLabel *label, const MrPreviewColumn *column, guint n_rows)
 {
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
   g_autoptr (GString) text = g_string_new (NULL);
@@ -109,7 +108,7 @@ update_column (MrBinding *binding)
       g_object_set_data_full (box, "name", g_strdup (column->name), g_free);
       g_object_set (title, "label", column->name, "tooltip-text", column->name, NULL);
       show_guess (GTK_DROP_DOWN (types), column);
-      show_cells (GTK_LABEL (gtk_widget_get_last_child (binding->widget)), column, preview->n_rows);
+      mr_show_cells (GTK_LABEL (gtk_widget_get_last_child (binding->widget)), column, preview->n_rows);
     }
   const MrElement *declaration = find_declaration (binding);
   int choice = mr_setting_find_choice (type_setting (binding->form),

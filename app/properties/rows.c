@@ -59,8 +59,9 @@ mr_setting_row_new (MrForm *form, MrElement *element, const char *name)
   g_object_set (control, "tooltip-text", NULL, "hexpand", FALSE, "width-request",
                 GTK_IS_SWITCH (control) ? -1 : CONTROL_WIDTH, NULL);
 
-  /* Paths, and free text that a node cannot do without, such as an expression, tend to be long. */
-  gboolean wide = setting->kind == MR_SETTING_PATH || (setting->kind == MR_SETTING_TEXT && setting->required);
+  /* Paths, expressions and free text that a node cannot do without tend to be long. */
+  gboolean wide = setting->kind == MR_SETTING_PATH || setting->kind == MR_SETTING_EXPRESSION
+                  || (setting->kind == MR_SETTING_TEXT && setting->required);
   mr_append (wide ? row : line, control);
   mr_append (row, mr_fault_label_new (form, element, name));
   return mr_shown_when_applies (row, form, element, name);

@@ -55,6 +55,7 @@ GtkWidget *mr_scroller_new (GtkWidget *child);
 
 /* Appends `child` to a GtkBox, and returns it. */
 GtkWidget *mr_append (GtkWidget *box, GtkWidget *child);
+void mr_remove_children (GtkWidget *box);
 void mr_set_class (GtkWidget *widget, const char *class, gboolean present);
 void mr_set_accessible_label (gpointer widget, const char *label);
 
@@ -76,6 +77,7 @@ GtkWidget *mr_control_new (MrForm *form, MrElement *element, const char *name);
 /* Each makes one kind of control for mr_control_new(). */
 GtkWidget *mr_entry_control_new (MrForm *form, MrElement *element, const char *name);
 GtkWidget *mr_choice_control_new (MrForm *form, MrElement *element, const char *name);
+GtkWidget *mr_expression_control_new (MrForm *form, MrElement *element, const char *name);
 GtkWidget *mr_flags_control_new (MrForm *form, MrElement *element, const char *name);
 GtkWidget *mr_column_control_new (MrForm *form, MrElement *element, const char *name);
 

@@ -1,0 +1,187 @@
+/* The dialogs of the everyday nodes. */
+#include "ui/dialog-driver.h"
+
+static GtkWindow *
+open_node (TestEditor *editor, const char *element)
+{
+  g_autofree char *elements = g_strconcat ("<parameter name='least' default='2'/>"
+                                           "<read-csv id='orders' path='orders.csv'/>"
+                                           "<read-csv id='customers' path='customers.csv'/>",
+                                           element, NULL);
+
+  test_folder_write (editor->folder, "orders.csv",
+                     "id,customer_id,Unit <price>,quantity\n1,7,1.50,2\n2,7,2.25,4\n3,9,4.00,0\n", -1);
+  test_folder_write (editor->folder, "customers.csv", "id,name,phone_1,phone_2\n7,Åsa,x1,x2\n8,Bob,x3,\n",
+                     -1);
+  test_editor_open_elements (editor, elements);
+  return test_dialog_open (editor, "node");
+}
+
+/* Whether the text that has the tag in the focused editor is `expected`. */
+static gboolean
+is_tagged (GtkWindow *dialog, const char *name, const char *expected)
+{
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (gtk_window_get_focus (dialog)));
+  GtkTextTag *tag = gtk_text_tag_table_lookup (gtk_text_buffer_get_tag_table (buffer), name);
+  g_autoptr (GString) tagged = g_string_new (NULL);
+  GtkTextIter iter;
+
+  for (gtk_text_buffer_get_start_iter (buffer, &iter); !gtk_text_iter_is_end (&iter);
+       gtk_text_iter_forward_char (&iter))
+    if (gtk_text_iter_has_tag (&iter, tag))
+      g_string_append_unichar (tagged, gtk_text_iter_get_char (&iter));
+  return g_str_equal (tagged->str, expected);
+}
+
+static void
+complete (GtkWindow *dialog, const char *typed, const char *offered)
+{
+  test_xdotool ("type '%s'", typed);
+  TEST_WAIT_UNTIL (test_find_label (test_find_control (dialog, "expression"), offered));
+  test_xdotool ("key Tab");
+}
+
+static void
+test_filter (TestEditor *editor, gconstpointer data)
+{
+  GtkWindow *dialog = open_node (editor, "<filter id='node' from='orders'/>");
+
+  complete (dialog, "rou", "round");
+  complete (dialog, "uni", "Decimal");
+  complete (dialog, ") > $", "Parameter");
+  TEST_WAIT_UNTIL (test_find_label (dialog, "Passes 1 of 3 rows"));
+  test_xdotool ("type ' or 1 = quantty '");
+  TEST_WAIT_UNTIL (is_tagged (dialog, "fault", "quantty"));
+  g_assert_true (is_tagged (dialog, "function", "round"));
+  g_assert_true (is_tagged (dialog, "keyword", "or"));
+  g_assert_true (is_tagged (dialog, "parameter", "${least}"));
+  g_assert_nonnull (test_find_label (dialog, "“quantity”"));
+  test_xdotool ("key --repeat 3 BackSpace");
+  TEST_WAIT_UNTIL (test_find_label (test_find_control (dialog, "expression"), "Integer"));
+  test_xdotool ("key Return");
+  TEST_WAIT_UNTIL (test_find_label (dialog, "Gives") || test_find_label (dialog, "No problems"));
+  test_dialog_close (editor, "Return");
+  test_assert_holds (editor, "round(&quot;Unit &lt;price");
+  test_assert_holds (editor, "${least} or 1 = quantity\"");
+}
+
+static void
+test_fault_after_wide_characters (TestEditor *editor, gconstpointer data)
+{
+  GtkWindow *dialog =
+      open_node (editor, "<filter id='node' from='customers' expression=\"'Åsa€' = nme -- é\"/>");
+
+  TEST_WAIT_UNTIL (is_tagged (dialog, "fault", "nme"));
+  g_assert_true (is_tagged (dialog, "text", "'Åsa€'"));
+  test_dialog_close (editor, "Escape");
+}
+
+static void
+test_calculate (TestEditor *editor, gconstpointer data)
+{
+  GtkWindow *dialog = open_node (editor, "<calculate id='node' from='orders'/>");
+
+  test_type_into (dialog, "name", "doubled");
+  test_xdotool ("key Tab type 'quantity * 2'");
+  TEST_WAIT_UNTIL (test_find_label (dialog, "4\n8\n0"));
+  test_click_label (dialog, "Add Column");
+  test_xdotool ("key Tab type '8 / dou'");
+  test_xdotool ("key Tab");
+  TEST_WAIT_UNTIL (test_find_label (dialog, "Row 3, column “result”"));
+  test_dialog_accept (editor);
+  test_assert_holds (editor, "<column name=\"result\" expression=\"8 / doubled\"/>");
+}
+
+static void
+test_join (TestEditor *editor, gconstpointer data)
+{
+  GtkWindow *dialog = open_node (editor, "<join id='node' from='orders customers'/>");
+
+  g_assert_cmpstr (test_editor_node (editor, "node")->inputs[1].name.text, ==, "right");
+  TEST_WAIT_UNTIL (test_find_label (dialog, " = "));
+  g_assert_true (test_find_label (dialog, " = ") == test_find_label (dialog, "customer_id = id"));
+  test_click_label (dialog, "customer_id = id");
+  TEST_WAIT_UNTIL (test_find_label (dialog, "2 rows matched, 1 did not"));
+  g_assert_nonnull (test_find_label (dialog, "1 row matched, 1 did not"));
+  test_click (test_find_control (dialog, "swap"));
+  TEST_WAIT_UNTIL (test_find_label (dialog, "columns: id, name"));
+  test_dialog_accept (editor);
+  test_assert_holds (editor, "from=\"customers orders\"");
+  test_assert_holds (editor, "<on left=\"id\" right=\"customer_id\"/>");
+}
+
+static void
+test_join_counts_long_inputs (TestEditor *editor, gconstpointer data)
+{
+  g_autoptr (GString) rows = g_string_new ("id,text\n");
+
+  for (guint i = 0; i < 900; i++)
+    g_string_append_printf (rows, "%u,x%04000u\n", i, i);
+  test_folder_write (editor->folder, "long.csv", rows->str, -1);
+  GtkWindow *dialog =
+      open_node (editor, "<read-csv id='long' path='long.csv'/>"
+                         "<join id='node' from='long customers'><on left='id' right='id'/></join>");
+  TEST_WAIT_UNTIL (test_find_label (dialog, "2 rows matched, 898 did not"));
+  g_assert_null (test_find_label (dialog, "So far"));
+  test_dialog_close (editor, "Escape");
+}
+
+static void
+test_select (TestEditor *editor, gconstpointer data)
+{
+  GtkWindow *dialog = open_node (editor, "<select id='node' from='orders'/>");
+
+  test_search ("quantity");
+  test_search ("id");
+  test_type_into (dialog, "as", "boxes");
+  test_choose (dialog, "Unchanged", "Text");
+  test_click (test_find_control (dialog, "as"));
+  test_xdotool ("key alt+Down");
+  TEST_WAIT_UNTIL (test_find_label (dialog, "2 columns: id, boxes"));
+  test_click_label (dialog, "Drop Ticked");
+  TEST_WAIT_UNTIL (test_find_label (dialog, "2 columns: customer_id, Unit <price>"));
+  test_click_label (dialog, "Keep Ticked");
+  TEST_WAIT_UNTIL (test_find_label (dialog, "2 columns: id, boxes"));
+  test_dialog_accept (editor);
+  test_assert_holds (editor,
+                     "<column name=\"id\"/>\n    <column name=\"quantity\" as=\"boxes\" type=\"text\"/>");
+}
+
+static void
+test_sort (TestEditor *editor, gconstpointer data)
+{
+  GtkWindow *dialog = open_node (editor, "<sort id='node' from='orders'/>");
+
+  test_search ("quantity");
+  test_choose (dialog, "Ascending", "Descending");
+  TEST_WAIT_UNTIL (test_find_label (dialog, "4\n2\n0"));
+  test_dialog_accept (editor);
+  test_assert_holds (editor, "<key column=\"quantity\" order=\"descending\"/>");
+}
+
+static void
+test_unflatten (TestEditor *editor, gconstpointer data)
+{
+  GtkWindow *dialog = open_node (editor, "<unflatten id='node' from='customers'/>");
+
+  TEST_WAIT_UNTIL (test_find_label (dialog, "2 slots"));
+  test_click_label (dialog, "phone");
+  TEST_WAIT_UNTIL (test_find_label (dialog, "x1\nx2\nx3"));
+  test_dialog_accept (editor);
+  test_assert_holds (editor, "<repeat column=\"phone\"/>");
+}
+
+int
+main (int argc, char **argv)
+{
+  test_editor_init (&argc, &argv);
+  test_editor_add ("/expressions/filter", test_filter);
+  test_editor_add ("/expressions/fault-after-wide-characters", test_fault_after_wide_characters);
+  test_editor_add ("/expressions/calculate", test_calculate);
+  test_editor_add ("/expressions/join", test_join);
+  test_editor_add ("/expressions/join-counts-long-inputs", test_join_counts_long_inputs);
+  test_editor_add ("/expressions/select", test_select);
+  test_editor_add ("/expressions/sort", test_sort);
+  test_editor_add ("/expressions/unflatten", test_unflatten);
+  return g_test_run ();
+}
