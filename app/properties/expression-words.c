@@ -76,15 +76,12 @@ mr_find_typed_name (const char *text, guint caret, MrSpan *span)
   FOR_EACH_TOKEN (token, before) { last = token; }
   *span = (MrSpan){ caret, caret };
   if (last.span.end < caret)
-    {
-      const char *line = strrchr (before + last.span.end, '\n');
-      return !strstr (line ? line : before + last.span.end, "--");
-    }
+    return TRUE;
   char first = before[last.span.start];
-  if (last.kind == MR_TOKEN_WORD || (last.kind == MR_TOKEN_BROKEN && first != '\'')
-      || spells (before, last, "$"))
+  if (last.kind == MR_TOKEN_WORD || (last.kind == MR_TOKEN_BROKEN && first == '"')
+      || (last.kind != MR_TOKEN_PARAMETER && first == '$'))
     *span = last.span;
-  return first != '\'';
+  return span->start < caret || last.kind != MR_TOKEN_BROKEN;
 }
 
 static void

@@ -140,6 +140,7 @@ accept_proposal (GObject *button, MrForm *form)
   for (guint side = 0; side < 2; side++)
     mr_element_set_literal (key, sides[side], g_object_get_data (button, sides[side]));
   mr_form_changed (form);
+  mr_reveal (button, form, key, NULL);
 }
 
 static GtkWidget *
@@ -242,6 +243,8 @@ mr_add_join_tabs (MrPropertiesFrame *frame, MrForm *form)
 
   gtk_box_set_spacing (GTK_BOX (page), 12);
   mr_append (page, inputs_new (form, results));
-  mr_append (page, keys_new (form));
+
+  /* The keys come first for the keyboard, so that Enter takes the best proposal. */
+  g_signal_connect (mr_append (page, keys_new (form)), "realize", G_CALLBACK (mr_focus_first), NULL);
   mr_append (page, mr_settings_card_new (form, form->root, MR_TAB_CONFIGURATION, NULL));
 }

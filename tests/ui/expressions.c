@@ -69,10 +69,11 @@ static void
 test_fault_after_wide_characters (TestEditor *editor, gconstpointer data)
 {
   GtkWindow *dialog =
-      open_node (editor, "<filter id='node' from='customers' expression=\"'Åsa€' = nme -- é\"/>");
+      open_node (editor, "<filter id='node' from='customers' expression=\"'Åsa€' = nme /* é */\"/>");
 
   TEST_WAIT_UNTIL (is_tagged (dialog, "fault", "nme"));
   g_assert_true (is_tagged (dialog, "text", "'Åsa€'"));
+  g_assert_true (is_tagged (dialog, "comment", "   /* é */"));
   test_dialog_close (editor, "Escape");
 }
 
