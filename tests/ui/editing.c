@@ -29,6 +29,9 @@ test_double_click (TestEditor *editor, gconstpointer data)
   test_canvas_point_at (editor, (MrPoint){ 300, 230 });
   test_xdotool ("click --repeat 2 --delay 20 1");
   TEST_WAIT_UNTIL (canvas->picker && test_find_label (canvas->picker, "Write CSV"));
+  test_xdotool ("key w r i t e");
+  TEST_WAIT_UNTIL (!test_find_label (canvas->picker, "Filter"));
+  test_focus (editor->window);
   test_click (test_find_label (canvas->picker, "Write CSV"));
   TEST_WAIT_UNTIL (test_canvas_is_fed (editor, "write-csv", "flat"));
   g_assert_true (test_canvas_has_text (editor, "node=\"write-csv\" x=\"200\" y=\"200\""));

@@ -168,6 +168,7 @@ test_unflatten (TestEditor *editor, gconstpointer data)
   TEST_WAIT_UNTIL (test_find_label (dialog, "2 slots"));
   test_click_label (dialog, "phone");
   TEST_WAIT_UNTIL (test_find_label (dialog, "x1\nx2\nx3"));
+  g_assert_nonnull (test_find_label (dialog, "Gives 3 columns"));
   test_dialog_accept (editor);
   test_assert_holds (editor, "<repeat column=\"phone\"/>");
 }
