@@ -64,7 +64,7 @@ show_figures (MrBinding *results, const MrTrial *trial)
       guint64 matched = figures ? figures->matched[side] : 0,
               unmatched = figures ? figures->unmatched[side] : 0;
       g_autofree char *counts = figures ? describe_counts (matched, unmatched, trial->sample->partial)
-                                        : g_strdup (_("Matches are counted once the keys are chosen."));
+                                        : g_strdup (_("Matches are counted once the join can run."));
       gtk_label_set_text (GTK_LABEL (cards[side].counts), counts);
       gtk_progress_bar_set_fraction (GTK_PROGRESS_BAR (cards[side].bar),
                                      (double) matched / (double) MAX (matched + unmatched, 1));

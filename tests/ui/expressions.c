@@ -112,13 +112,30 @@ test_join (TestEditor *editor, gconstpointer data)
 }
 
 static void
-test_join_counts_long_inputs (TestEditor *editor, gconstpointer data)
+write_long_input (TestEditor *editor)
 {
   g_autoptr (GString) rows = g_string_new ("id,text\n");
 
   for (guint i = 0; i < 900; i++)
     g_string_append_printf (rows, "%u,x%04000u\n", i, i);
   test_folder_write (editor->folder, "long.csv", rows->str, -1);
+}
+
+static void
+test_sample_of_long_input (TestEditor *editor, gconstpointer data)
+{
+  write_long_input (editor);
+  GtkWindow *dialog = open_node (
+      editor, "<read-csv id='long' path='long.csv'/><filter id='node' from='long' expression='id = 3'/>");
+  TEST_WAIT_UNTIL (test_find_label (dialog, "Passes 1 of"));
+  g_assert_nonnull (test_find_label (dialog, "from the start of the input only"));
+  test_dialog_close (editor, "Escape");
+}
+
+static void
+test_join_counts_long_inputs (TestEditor *editor, gconstpointer data)
+{
+  write_long_input (editor);
   GtkWindow *dialog =
       open_node (editor, "<read-csv id='long' path='long.csv'/>"
                          "<join id='node' from='long customers'><on left='id' right='id'/></join>");
@@ -182,6 +199,7 @@ main (int argc, char **argv)
   test_editor_add ("/expressions/calculate", test_calculate);
   test_editor_add ("/expressions/join", test_join);
   test_editor_add ("/expressions/join-counts-long-inputs", test_join_counts_long_inputs);
+  test_editor_add ("/expressions/sample-of-long-input", test_sample_of_long_input);
   test_editor_add ("/expressions/select", test_select);
   test_editor_add ("/expressions/sort", test_sort);
   test_editor_add ("/expressions/unflatten", test_unflatten);

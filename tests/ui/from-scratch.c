@@ -61,6 +61,8 @@ add_splitter (TestEditor *editor)
   test_xdotool ("key Tab space");
   test_click_label (dialog, "customer");
   test_xdotool ("key Escape");
+  TEST_WAIT_UNTIL (!test_find_label (dialog, "region"));
+  test_focus (dialog);
   accept_dialog (editor);
 }
 
