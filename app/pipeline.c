@@ -305,13 +305,3 @@ mr_pipeline_is_checked (MrPipeline *self)
 {
   return self->checked && !self->checking;
 }
-
-const char *
-mr_pipeline_node_title (const MrNode *node)
-{
-  const char *label = mr_element_get (node->settings, "label");
-
-  if (label && *label)
-    return label;
-  return *node->id ? node->id : node->settings->name;
-}

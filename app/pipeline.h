@@ -68,6 +68,3 @@ char *mr_pipeline_text_at (MrPipeline *self, const char *path);
 
 /* Moves to `path`, and rebases the paths of the tree and of all steps to undo and redo. */
 void mr_pipeline_set_path (MrPipeline *self, const char *path);
-
-/* The label of a node, or failing that its id or its element's name. */
-const char *mr_pipeline_node_title (const MrNode *node);

@@ -22,9 +22,9 @@ describe_place (const MrProblem *problem)
   if (!problem->node)
     return problem->line ? g_strdup_printf (_("Line %u"), problem->line) : g_strdup (_("Pipeline"));
   if (!setting)
-    return g_strdup (mr_pipeline_node_title (problem->node));
+    return g_strdup (mr_node_title (problem->node));
   /* Translators: a node's label, and the name of one of its settings. */
-  return g_strdup_printf (_("%s › %s"), mr_pipeline_node_title (problem->node), _(setting->label));
+  return g_strdup_printf (_("%s › %s"), mr_node_title (problem->node), _(setting->label));
 }
 
 static GtkWidget *

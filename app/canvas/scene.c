@@ -18,18 +18,6 @@ mr_scene_text_set (MrSceneText *scene_text, const char *text)
   g_clear_object (&scene_text->layout);
 }
 
-MrFamily
-mr_kind_get_family (const MrKind *kind)
-{
-  if (!kind)
-    return MR_FAMILY_UNKNOWN;
-  if (kind->writes)
-    return MR_FAMILY_WRITER;
-  if (kind->most_inputs == 0)
-    return MR_FAMILY_READER;
-  return kind == &mr_splitter_kind || kind == &mr_merge_kind ? MR_FAMILY_ROUTER : MR_FAMILY_TRANSFORM;
-}
-
 static void
 add_ports (MrSceneNode *item, const MrNode *node)
 {
@@ -69,7 +57,7 @@ add_node (MrSceneNode *item, const MrNode *node, const MrBox *box)
   g_autofree char *summary = node->kind ? node->kind->summarize (node) : g_strdup (node->settings->name);
 
   *item = (MrSceneNode){ g_strdup (node->id), node->kind, mr_kind_get_family (node->kind), *box };
-  mr_scene_text_set (&item->title, mr_pipeline_node_title (node));
+  mr_scene_text_set (&item->title, mr_node_title (node));
   mr_scene_text_set (&item->summary,
                      node->kind && !(summary && *summary) ? _(node->kind->part.label) : summary);
   add_ports (item, node);

@@ -2,6 +2,7 @@
  * that it was made from, and knows no widget, so that it can be painted on any cairo surface. */
 #pragma once
 
+#include "nodes/kinds.h"
 #include "report/chart-drawing.h"
 
 #define MR_PROBLEM_HEIGHT 50.0 /* the room under a node for its problem */
@@ -20,16 +21,6 @@ typedef enum
   MR_SEVERITY_WARNING,
   MR_SEVERITY_ERROR,
 } MrSeverity;
-
-typedef enum
-{
-  MR_FAMILY_UNKNOWN,
-  MR_FAMILY_READER,
-  MR_FAMILY_ROUTER,
-  MR_FAMILY_TRANSFORM,
-  MR_FAMILY_WRITER,
-  MR_N_FAMILIES,
-} MrFamily;
 
 typedef struct
 {
@@ -93,8 +84,6 @@ typedef struct
   MR_FOR_EACH_IN (MrSceneWire, wire, (scene)->wires->data, (scene)->wires->len)
 #define MR_FOR_EACH_NOTE(note, scene)                                                                        \
   MR_FOR_EACH_IN (MrSceneNote, note, (scene)->notes->data, (scene)->notes->len)
-
-MrFamily mr_kind_get_family (const MrKind *kind);
 
 /* A scene with nothing in it. */
 MrScene *mr_scene_new_empty (void);

@@ -6,7 +6,7 @@ static char *
 name_port (const MrNode *node, const MrPort *port)
 {
   if (port->node != node)
-    return g_strdup (mr_pipeline_node_title (port->node));
+    return g_strdup (mr_node_title (port->node));
   /* Translators: %s is the output's number or name. */
   return g_strdup_printf (_("Output %s"), port->name);
 }
@@ -24,7 +24,7 @@ void
 mr_preview_show_place (MrPreviewPage *self, const MrNode *node)
 {
   const GPtrArray *ports = mr_preview_ports_of (node);
-  const char *name = mr_pipeline_node_title (node);
+  const char *name = mr_node_title (node);
   g_autofree char *title =
       ports == node->inputs ? g_strdup_printf (_("Input of %s"), name) : g_strdup (name);
   g_autoptr (GtkStringList) names = gtk_string_list_new (NULL);
@@ -110,7 +110,7 @@ describe_failure (MrPreviewPage *self, const MrAnswer *failure)
   g_autofree char *message = g_utf8_make_valid (failure->error, -1);
 
   /* Translators: a node's name, and its error. */
-  return node ? g_strdup_printf (_("%s: %s"), mr_pipeline_node_title (node), message) : g_strdup (message);
+  return node ? g_strdup_printf (_("%s: %s"), mr_node_title (node), message) : g_strdup (message);
 }
 
 void

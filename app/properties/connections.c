@@ -157,7 +157,7 @@ mr_add_input_order_tab (MrPropertiesFrame *frame, MrForm *form)
   for (GStrv word = words; *word; word++)
     {
       const MrPort *port = mr_graph_find_port (graph, *word);
-      const char *source = port ? mr_pipeline_node_title (port->node) : *word;
+      const char *source = port ? mr_node_title (port->node) : *word;
       g_autofree char *title =
           port && port->node->outputs->len > 1 ? g_strdup_printf (_("%s, output %s"), source, port->name)
                                                : g_strdup (source);
@@ -181,7 +181,7 @@ add_output_wire (MrElement *wires, const MrPort *port)
     if (g_ptr_array_find (((const MrNode *) graph->nodes->pdata[i])->inputs, port, NULL))
       {
         consumer = graph->nodes->pdata[i];
-        g_string_append_printf (title, "%s%s", title->len > 0 ? ", " : "", mr_pipeline_node_title (consumer));
+        g_string_append_printf (title, "%s%s", title->len > 0 ? ", " : "", mr_node_title (consumer));
       }
   add_wire (wires, (int) port->index,
             consumer ? title->str : _("Not connected"), port->n_consumers == 1 ? consumer : NULL);

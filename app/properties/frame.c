@@ -22,6 +22,9 @@ describe_result (const MrNode *node)
 {
   const MrSchema *schema = node && node->outputs->len == 1 ? mr_node_output (node, 0)->schema : NULL;
 
+  for (guint i = 0; node && i < node->inputs->len; i++)
+    if (!mr_node_input (node, i)->schema)
+      return g_strdup (_("The columns are not known yet, so they were not checked"));
   if (!schema)
     return g_strdup (_("No problems found"));
   g_autoptr (GPtrArray) names = mr_schema_names (schema);

@@ -24,9 +24,8 @@ describe_input (MrForm *form, guint side)
   if (!port)
     return g_strdup (_("Not connected"));
   const char *path = mr_element_get (port->node->settings, "path");
-  return path && !mr_element_get (port->node->settings, "label")
-             ? g_path_get_basename (path)
-             : g_strdup (mr_pipeline_node_title (port->node));
+  return path && !mr_element_get (port->node->settings, "label") ? g_path_get_basename (path)
+                                                                 : g_strdup (mr_node_title (port->node));
 }
 
 static void

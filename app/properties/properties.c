@@ -44,7 +44,7 @@ mr_properties_edit_node (GtkWindow *parent, MrPipeline *pipeline, const char *id
   MrElement *at_fault =
       problem && problem->node ? mr_form_locate (form, problem->element, problem->node->settings) : NULL;
   MrPropertiesFrame *frame =
-      mr_properties_frame_new (parent, form, node ? mr_pipeline_node_title (node) : id,
+      mr_properties_frame_new (parent, form, node ? mr_node_title (node) : id,
                                form->kind ? _(form->part->label) : element->name, _("Change Settings"));
 
   add_first_tabs (frame, form);

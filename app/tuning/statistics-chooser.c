@@ -27,7 +27,7 @@ mr_statistics_page_list_nodes (MrStatisticsPage *self)
   for (guint i = 0; i < graph->nodes->len; i++)
     {
       const MrNode *node = graph->nodes->pdata[i];
-      const char *title = mr_pipeline_node_title (node), *listed = gtk_string_list_get_string (titles, count);
+      const char *title = mr_node_title (node), *listed = gtk_string_list_get_string (titles, count);
       int claim = 2 * (g_strcmp0 (node->id, self->id) == 0) + mr_element_is (node->settings, "flatten");
 
       if (!mr_node_is_tunable (node) || mr_graph_find_node (graph, node->id) != node)

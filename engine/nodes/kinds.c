@@ -9,3 +9,15 @@ const MrKind *const mr_kinds[] = {
   &mr_splitter_kind,  &mr_merge_kind,
   &mr_write_csv_kind, NULL,
 };
+
+MrFamily
+mr_kind_get_family (const MrKind *kind)
+{
+  if (!kind)
+    return MR_FAMILY_UNKNOWN;
+  if (kind->writes)
+    return MR_FAMILY_WRITER;
+  if (kind->most_inputs == 0)
+    return MR_FAMILY_READER;
+  return kind == &mr_splitter_kind || kind == &mr_merge_kind ? MR_FAMILY_ROUTER : MR_FAMILY_TRANSFORM;
+}

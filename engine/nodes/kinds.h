@@ -19,3 +19,17 @@ extern const MrKind mr_sort_kind;
 extern const MrKind mr_distinct_kind;
 extern const MrKind mr_join_kind;
 extern const MrKind mr_unflatten_kind;
+
+/* What pictures colour a node by. */
+typedef enum
+{
+  MR_FAMILY_UNKNOWN,
+  MR_FAMILY_READER,
+  MR_FAMILY_ROUTER,
+  MR_FAMILY_TRANSFORM,
+  MR_FAMILY_WRITER,
+  MR_N_FAMILIES,
+} MrFamily;
+
+/* `kind` may be NULL. */
+MrFamily mr_kind_get_family (const MrKind *kind);

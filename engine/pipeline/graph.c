@@ -227,3 +227,13 @@ mr_graph_make_trial (MrGraph *graph, MrNode *node, gboolean start_only)
   wake (node);
   node->idle = node->kind != NULL && node->kind->writes;
 }
+
+const char *
+mr_node_title (const MrNode *node)
+{
+  const char *label = mr_element_get (node->settings, "label");
+
+  if (label && *label)
+    return label;
+  return *node->id ? node->id : node->settings->name;
+}

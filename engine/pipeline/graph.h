@@ -138,3 +138,6 @@ mr_node_output (const MrNode *node, guint index)
 
 /* The word that names this output in `from`. */
 char *mr_port_reference (const MrPort *port);
+
+/* The label of a node, or failing that its id or its element's name. */
+const char *mr_node_title (const MrNode *node);

@@ -1,8 +1,5 @@
 # Run with `meson test --benchmark --verbose` in a release build.
 foreach name : ['editor', 'preview', 'tuning']
-  if not import('fs').exists(name + '.c')
-    continue
-  endif
   benchmark(name, xvfb_run,
     args: [
       '--auto-servernum',

@@ -15,6 +15,20 @@ test_iterate (void)
     g_usleep (1000);
 }
 
+/* Handling an event may grab or release the keyboard, which the server answers with more events. Input that
+ * overtook those would go astray. */
+static void
+settle (void)
+{
+  for (guint round = 0; round < 4; round++)
+    {
+      gdk_display_sync (gdk_display_get_default ());
+      while (g_main_context_iteration (NULL, FALSE))
+        continue;
+      g_usleep (2000);
+    }
+}
+
 void
 test_xdotool (const char *format, ...)
 {
@@ -27,12 +41,11 @@ test_xdotool (const char *format, ...)
   va_end (values);
 
   g_autofree char *command = g_strconcat ("xdotool ", arguments, NULL);
+  settle ();
   g_spawn_command_line_sync (command, NULL, NULL, &status, &error);
   g_assert_no_error (error);
   g_assert_cmpint (status, ==, 0);
-  gdk_display_sync (gdk_display_get_default ());
-  while (g_main_context_iteration (NULL, FALSE))
-    ;
+  settle ();
 }
 
 /* After two frames, whatever was changed has been laid out. */

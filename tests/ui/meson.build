@@ -30,7 +30,7 @@ endforeach
 xvfb_run = find_program('xvfb-run', required: false, disabler: true)
 driver = static_library('test-driver', 'driver.c', 'gestures.c', dependencies: [editor_dependencies, support_dep])
 
-# GTK's own file chooser leaks, so only its test goes without the leak check.
+# GTK's own file chooser leaks, so the tests that open it go without the leak check.
 window_tests = {
   'canvas': {},
   'chooser': { 'LSAN_OPTIONS': 'detect_leaks=0' },
@@ -47,9 +47,6 @@ window_tests = {
   'wiring': {},
 }
 foreach name, environment : window_tests
-  if not import('fs').exists(name + '.c')
-    continue
-  endif
   test(name, xvfb_run,
     args: [
       '--auto-servernum',

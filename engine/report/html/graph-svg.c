@@ -28,9 +28,11 @@ static const Style note_style = { "note-text", 12.5, PANGO_WEIGHT_NORMAL };
 static const char *
 name_family (const MrKind *kind)
 {
-  if (kind->writes || kind->most_inputs == 0)
-    return kind->writes ? "writer" : "reader";
-  return kind == &mr_splitter_kind || kind == &mr_merge_kind ? "router" : "transform";
+  static const char *const names[MR_N_FAMILIES] = { [MR_FAMILY_READER] = "reader",
+                                                    [MR_FAMILY_ROUTER] = "router",
+                                                    [MR_FAMILY_TRANSFORM] = "transform",
+                                                    [MR_FAMILY_WRITER] = "writer" };
+  return names[mr_kind_get_family (kind)];
 }
 
 void
@@ -162,10 +164,10 @@ add_node (MrPage *page, const MrNode *node, const MrBox *box)
   double text_width = box->x + box->width - 8 - text_x;
 
   mr_page_open_link (page, node);
-  mr_page_add (page, "<g><title>%s\n%s</title>", mr_page_node_title (node), subtitle);
+  mr_page_add (page, "<g><title>%s\n%s</title>", mr_node_title (node), subtitle);
   add_box (page, "card", box);
   mr_page_add_tile (page, node->kind, box->x + PADDING, middle - TILE / 2, TILE);
-  add_text (page, mr_page_node_title (node), &title_style, (MrBox){ text_x, middle - 9, text_width });
+  add_text (page, mr_node_title (node), &title_style, (MrBox){ text_x, middle - 9, text_width });
   add_text (page, subtitle, &summary_style, (MrBox){ text_x, middle + 10, text_width });
   mr_page_add (page, "</g>");
   mr_page_close_link (page, node);

@@ -12,13 +12,6 @@ mr_page_add (MrPage *page, const char *format, ...)
   g_string_append (page->html, valid);
 }
 
-const char *
-mr_page_node_title (const MrNode *node)
-{
-  const char *label = mr_element_get (node->settings, "label");
-  return label != NULL && *label != '\0' ? label : node->id;
-}
-
 void
 mr_page_open_link (MrPage *page, const MrNode *node)
 {

@@ -11,7 +11,7 @@ add_heading (MrPage *page, const MrNode *node)
 
   mr_page_add (page, "<header>");
   mr_page_add_tile (page, node->kind, 0, 0, TILE);
-  mr_page_add (page, "<div><h2>%s</h2><p>%s", mr_page_node_title (node), _(node->kind->part.label));
+  mr_page_add (page, "<div><h2>%s</h2><p>%s", mr_node_title (node), _(node->kind->part.label));
   if (summary != NULL && *summary != '\0')
     mr_page_add (page, " · <bdi>%s</bdi>", summary);
   mr_page_add (page, "</p></div></header>\n");
@@ -36,7 +36,7 @@ add_inputs (MrPage *page, const MrNode *node)
 
       mr_page_add (page, "%s", i > 0 ? ", " : "");
       mr_page_open_link (page, port->node);
-      mr_page_add (page, "<bdi>%s</bdi>", mr_page_node_title (port->node));
+      mr_page_add (page, "<bdi>%s</bdi>", mr_node_title (port->node));
       if (port->node->outputs->len > 1)
         mr_page_add (page, " (%s)", port->name);
       mr_page_close_link (page, port->node);

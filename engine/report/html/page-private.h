@@ -17,9 +17,6 @@ typedef struct
  * wrote may reach the page in another way. Give coordinates no decimals, whose mark depends on the locale. */
 void mr_page_add (MrPage *page, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
-/* The node's label, or else its id. */
-const char *mr_page_node_title (const MrNode *node);
-
 /* Opens and closes a link to the node's section, if it has one. */
 void mr_page_open_link (MrPage *page, const MrNode *node);
 void mr_page_close_link (MrPage *page, const MrNode *node);

@@ -52,7 +52,7 @@ add_warnings (MrPage *page)
       if (problem->node != NULL)
         {
           mr_page_open_link (page, problem->node);
-          mr_page_add (page, "<strong>%s</strong>", mr_page_node_title (problem->node));
+          mr_page_add (page, "<strong>%s</strong>", mr_node_title (problem->node));
           mr_page_close_link (page, problem->node);
         }
       mr_page_add (page, " %s</li>\n", problem->message);
