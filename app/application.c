@@ -44,9 +44,9 @@ quit (GSimpleAction *action, GVariant *parameter, gpointer application)
 static void
 show_about (GSimpleAction *action, GVariant *parameter, gpointer application)
 {
-  adw_show_about_window (gtk_application_get_active_window (application), "application-name",
-                         _("Millrace"), "application-icon", MR_APP_ID, "version", MR_VERSION, "license-type",
-                            GTK_LICENSE_MIT_X11, NULL);
+  adw_show_about_window (gtk_application_get_active_window (application), "application-name", _ ("Millrace"),
+                         "application-icon", MR_APP_ID, "version", MR_VERSION, "license-type",
+                         GTK_LICENSE_MIT_X11, NULL);
 }
 
 static void
@@ -55,7 +55,7 @@ mr_application_startup (GApplication *application)
   static const GActionEntry actions[] = { { "quit", quit }, { "about", show_about } };
 
   G_APPLICATION_CLASS (mr_application_parent_class)->startup (application);
-  g_set_application_name (_("Millrace"));
+  g_set_application_name (_ ("Millrace"));
   gtk_window_set_default_icon_name (MR_APP_ID);
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions), application);
   mr_shortcuts_install (GTK_APPLICATION (application));
@@ -103,7 +103,7 @@ mr_application_class_init (MrApplicationClass *class)
 static void
 mr_application_init (MrApplication *self)
 {
-  g_application_set_option_context_parameter_string (G_APPLICATION (self), _("[FILE…]"));
+  g_application_set_option_context_parameter_string (G_APPLICATION (self), _ ("[FILE…]"));
 }
 
 MrApplication *

@@ -33,7 +33,7 @@ finish_choosing (GtkNativeDialog *chooser, int response, Choice *choice)
   g_autoptr (GFile) file =
       response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser)) : NULL;
   if (file && !g_file_peek_path (file))
-    mr_dialogs_show_error (parent, _("Not a Local File"), _("Choose a file that is on this computer."));
+    mr_dialogs_show_error (parent, _ ("Not a Local File"), _ ("Choose a file that is on this computer."));
   else if (file && object)
     choice->chosen (file, object);
 }
@@ -93,37 +93,37 @@ show_chooser (GtkFileChooser *chooser, MrFileChosen chosen, gpointer object)
 void
 mr_dialogs_choose_pipeline (GtkWindow *parent, MrFileChosen chosen)
 {
-  GtkFileChooser *chooser = chooser_new (parent, _("Open Pipeline"), FALSE, NULL);
+  GtkFileChooser *chooser = chooser_new (parent, _ ("Open Pipeline"), FALSE, NULL);
 
-  add_filter (chooser, _("Pipelines"), "millrace");
-  add_filter (chooser, _("All Files"), NULL);
+  add_filter (chooser, _ ("Pipelines"), "millrace");
+  add_filter (chooser, _ ("All Files"), NULL);
   show_chooser (chooser, chosen, parent);
 }
 
 void
 mr_dialogs_choose_destination (GtkWindow *parent, const char *path, MrFileChosen chosen)
 {
-  GtkFileChooser *chooser = chooser_new (parent, _("Save Pipeline"), TRUE, path);
+  GtkFileChooser *chooser = chooser_new (parent, _ ("Save Pipeline"), TRUE, path);
 
-  add_filter (chooser, _("Pipelines"), "millrace");
+  add_filter (chooser, _ ("Pipelines"), "millrace");
   show_chooser (chooser, chosen, parent);
 }
 
 void
 mr_dialogs_choose_picture (GtkWindow *parent, const char *path, MrFileChosen chosen)
 {
-  GtkFileChooser *chooser = chooser_new (parent, _("Export Picture"), TRUE, path);
+  GtkFileChooser *chooser = chooser_new (parent, _ ("Export Picture"), TRUE, path);
 
-  add_filter (chooser, _("PNG, SVG and PDF Files"), "png svg pdf");
+  add_filter (chooser, _ ("PNG, SVG and PDF Files"), "png svg pdf");
   show_chooser (chooser, chosen, parent);
 }
 
 void
 mr_dialogs_choose_report (GtkWindow *parent, const char *path, MrFileChosen chosen)
 {
-  GtkFileChooser *chooser = chooser_new (parent, _("Export Report"), TRUE, path);
+  GtkFileChooser *chooser = chooser_new (parent, _ ("Export Report"), TRUE, path);
 
-  add_filter (chooser, _("Web Pages"), "html htm");
+  add_filter (chooser, _ ("Web Pages"), "html htm");
   show_chooser (chooser, chosen, parent);
 }
 
@@ -132,11 +132,11 @@ mr_dialogs_choose_data_file (GtkWindow *parent, gboolean for_saving, const char 
                              gpointer object)
 {
   GtkFileChooser *chooser =
-      chooser_new (parent, for_saving ? _("Choose Output File") : _("Choose Data File"), for_saving, path);
+      chooser_new (parent, for_saving ? _ ("Choose Output File") : _ ("Choose Data File"), for_saving, path);
 
-  gtk_file_chooser_native_set_accept_label (GTK_FILE_CHOOSER_NATIVE (chooser), _("_Select"));
-  add_filter (chooser, _("Data Files"), "csv tsv tab txt psv dat gz");
-  add_filter (chooser, _("All Files"), NULL);
+  gtk_file_chooser_native_set_accept_label (GTK_FILE_CHOOSER_NATIVE (chooser), _ ("_Select"));
+  add_filter (chooser, _ ("Data Files"), "csv tsv tab txt psv dat gz");
+  add_filter (chooser, _ ("All Files"), NULL);
   show_chooser (chooser, chosen, object);
 }
 
@@ -186,7 +186,7 @@ mr_dialogs_ask (GtkWindow *parent, const char *heading, const char *message, con
 void
 mr_dialogs_show_error (GtkWindow *parent, const char *heading, const char *message)
 {
-  mr_dialogs_ask (parent, heading, message, (const MrAnswer[]){ { _("_Close") }, { NULL } });
+  mr_dialogs_ask (parent, heading, message, (const MrAnswer[]){ { _ ("_Close") }, { NULL } });
 }
 
 void

@@ -82,7 +82,7 @@ mr_pipeline_new (MrElement *document, const char *path)
   MrPipeline *self = g_object_new (MR_TYPE_PIPELINE, NULL);
 
   self->untitled = !path;
-  self->path = g_canonicalize_filename (path ? path : _("Untitled"), NULL);
+  self->path = g_canonicalize_filename (path ? path : _ ("Untitled"), NULL);
   self->document = document ? document : mr_document_new ();
   self->saved_text = mr_document_format (self->document);
   self->history = mr_history_new (self->saved_text);

@@ -20,11 +20,11 @@ describe_place (const MrProblem *problem)
   const MrSetting *setting = part && problem->setting ? mr_part_find_setting (part, problem->setting) : NULL;
 
   if (!problem->node)
-    return problem->line ? g_strdup_printf (_("Line %u"), problem->line) : g_strdup (_("Pipeline"));
+    return problem->line ? g_strdup_printf (_ ("Line %u"), problem->line) : g_strdup (_ ("Pipeline"));
   if (!setting)
     return g_strdup (mr_node_title (problem->node));
   /* Translators: a node's label, and the name of one of its settings. */
-  return g_strdup_printf (_("%s › %s"), mr_node_title (problem->node), _(setting->label));
+  return g_strdup_printf (_ ("%s › %s"), mr_node_title (problem->node), _ (setting->label));
 }
 
 static GtkWidget *
@@ -55,7 +55,7 @@ fill_row (GtkListBoxRow *row, const MrProblem *problem)
                                 is_warning ? "dialog-warning-symbolic" : "dialog-error-symbolic");
   gtk_widget_set_css_classes (icon, (const char *[]){ is_warning ? "warning" : "error", NULL });
   gtk_accessible_update_property (GTK_ACCESSIBLE (icon), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  is_warning ? _("Warning") : _("Error"), -1);
+                                  is_warning ? _ ("Warning") : _ ("Error"), -1);
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_next_sibling (icon)), message);
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (box)), place);
 }

@@ -69,8 +69,8 @@ static const struct
   { N_("Select whole columns"), NULL, { "<Control>space" } },
   { N_("Copy with column names"), NULL, { "<Control><Shift>c" } },
   { N_("Close the profile, or go back to the canvas"), NULL, { "Escape" } },
-                                                                                                        /* clang-format on */
-                                                                                                      };
+  /* clang-format on */
+};
 
 void
 mr_shortcuts_install (GtkApplication *application)
@@ -95,19 +95,18 @@ row_new (const char *title, const char *keys)
 void
 mr_shortcuts_show (GtkWindow *parent)
 {
-  AdwPreferencesWindow *window =
-      g_object_new (ADW_TYPE_PREFERENCES_WINDOW, "title",
-                    _("Keyboard Shortcuts"), "transient-for", parent, "modal", TRUE, "destroy-with-parent",
-                       TRUE, "default-width", 560, "default-height", 620, NULL);
+  AdwPreferencesWindow *window = g_object_new (ADW_TYPE_PREFERENCES_WINDOW, "title", _ ("Keyboard Shortcuts"),
+                                               "transient-for", parent, "modal", TRUE, "destroy-with-parent",
+                                               TRUE, "default-width", 560, "default-height", 620, NULL);
   AdwPreferencesPage *page = ADW_PREFERENCES_PAGE (adw_preferences_page_new ());
   AdwPreferencesGroup *group = NULL;
 
   for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
     if (shortcuts[i].keys[0])
-      adw_preferences_group_add (group, row_new (_(shortcuts[i].title), shortcuts[i].keys[0]));
+      adw_preferences_group_add (group, row_new (_ (shortcuts[i].title), shortcuts[i].keys[0]));
     else
       {
-        group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _(shortcuts[i].title), NULL);
+        group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ (shortcuts[i].title), NULL);
         adw_preferences_page_add (page, group);
       }
   adw_preferences_window_add (window, page);

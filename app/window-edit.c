@@ -21,9 +21,9 @@ mr_window_show_history (MrWindow *self)
   const char *redo = self->pipeline ? mr_pipeline_get_redo (self->pipeline) : NULL;
 
   /* Translators: %s is an edit, such as Move Node. */
-  show_step (self, self->undo_button, undo, _("Undo “%s”"), _("Undo"));
+  show_step (self, self->undo_button, undo, _ ("Undo “%s”"), _ ("Undo"));
   /* Translators: %s is an edit, such as Move Node. */
-  show_step (self, self->redo_button, redo, _("Redo “%s”"), _("Redo"));
+  show_step (self, self->redo_button, redo, _ ("Redo “%s”"), _ ("Redo"));
 }
 
 static void
@@ -94,7 +94,7 @@ show_zoom (MrWindow *self)
 {
   /* Translators: a whole percentage, such as 75%. */
   g_autofree char *text =
-      g_strdup_printf (_("%u%%"), (guint) (mr_canvas_get_zoom (self->canvas) * 100 + 0.5));
+      g_strdup_printf (_ ("%u%%"), (guint) (mr_canvas_get_zoom (self->canvas) * 100 + 0.5));
 
   gtk_button_set_label (self->zoom_button, text);
 }
@@ -143,7 +143,7 @@ static void
 offer_file (MrWindow *self, const char *path)
 {
   g_autofree char *name = g_filename_display_basename (path);
-  g_autofree char *text = g_strdup_printf (_("Exported “%s”"), name);
+  g_autofree char *text = g_strdup_printf (_ ("Exported “%s”"), name);
 
   mr_window_toast_file (self, text, path);
 }
@@ -166,7 +166,7 @@ finish_exporting (GObject *canvas, GAsyncResult *result, gpointer data)
   if (self->pipeline && exported)
     offer_file (self, path);
   else if (self->pipeline)
-    mr_dialogs_show_error (GTK_WINDOW (self), _("Could Not Export the Picture"), error->message);
+    mr_dialogs_show_error (GTK_WINDOW (self), _ ("Could Not Export the Picture"), error->message);
 }
 
 static void

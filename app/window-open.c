@@ -61,7 +61,7 @@ finish_opening (GObject *source, GAsyncResult *result, gpointer data)
     mr_window_set_pipeline (mr_window_find_empty (self), pipeline, NULL);
   else
     {
-      mr_dialogs_show_error (GTK_WINDOW (self), _("Could Not Open the Pipeline"), error->message);
+      mr_dialogs_show_error (GTK_WINDOW (self), _ ("Could Not Open the Pipeline"), error->message);
       mr_recent_update (NULL);
     }
   self->n_opening--;
@@ -175,7 +175,7 @@ add_recent_item (GMenu *menu, const char *path)
   g_autoptr (GString) label = g_string_new (NULL);
 
   /* Translators: a file's name, and its folder's. */
-  g_string_printf (label, _("%s — %s"), name, last_folder);
+  g_string_printf (label, _ ("%s — %s"), name, last_folder);
   g_string_replace (label, "_", "__", 0);
   g_autoptr (GMenuItem) item = g_menu_item_new (label->str, NULL);
   g_menu_item_set_action_and_target (item, "win.open-file", "s", path);

@@ -11,7 +11,7 @@ recover_draft (MrWindow *self, MrDraft *draft)
   if (!window || mr_pipeline_is_modified (window->pipeline))
     window = mr_window_find_empty (self);
   mr_window_set_pipeline (window, pipeline, draft);
-  mr_pipeline_replace (pipeline, mr_element_copy (mr_draft_get_work (draft)), _("Recover Unsaved Work"));
+  mr_pipeline_replace (pipeline, mr_element_copy (mr_draft_get_work (draft)), _ ("Recover Unsaved Work"));
   mr_canvas_zoom_to_fit (window->canvas);
 }
 
@@ -61,11 +61,11 @@ offer (GObject *source, GAsyncResult *result, gpointer window)
       g_string_append_printf (message, "\n%s", name);
     }
   self->orphans = g_steal_pointer (&orphans);
-  mr_dialogs_ask (GTK_WINDOW (self),
-                  _("Recover Unsaved Work?"), message->str,
-                     (const MrAnswer[]){ { _("_Later"), ADW_RESPONSE_DEFAULT, leave },
-                                           { _("_Discard"), ADW_RESPONSE_DESTRUCTIVE, discard },
-                                             { _("_Recover"), ADW_RESPONSE_SUGGESTED, recover }, { NULL } });
+  mr_dialogs_ask (GTK_WINDOW (self), _ ("Recover Unsaved Work?"), message->str,
+                  (const MrAnswer[]){ { _ ("_Later"), ADW_RESPONSE_DEFAULT, leave },
+                                      { _ ("_Discard"), ADW_RESPONSE_DESTRUCTIVE, discard },
+                                      { _ ("_Recover"), ADW_RESPONSE_SUGGESTED, recover },
+                                      { NULL } });
 }
 
 void

@@ -46,14 +46,14 @@ describe_job (MrWindow *self)
 
   if (state == MR_JOB_RUNNING)
     /* Translators: s stands for seconds. */
-    return g_strdup_printf (_("Running for %.0f s · %d%%"), seconds,
-                               mr_job_get_graph (self->job)->progress / 10);
+    return g_strdup_printf (_ ("Running for %.0f s · %d%%"), seconds,
+                            mr_job_get_graph (self->job)->progress / 10);
   if (!self->job_is_current)
-    return g_strdup (_("Edited since the last run"));
+    return g_strdup (_ ("Edited since the last run"));
   if (state == MR_JOB_SUCCEEDED)
     /* Translators: s stands for seconds. */
-    return g_strdup_printf (_("Finished in %.2f s"), MAX (seconds, 0.01));
-  return g_strdup (state == MR_JOB_STOPPED ? _("Stopped") : _("Failed"));
+    return g_strdup_printf (_ ("Finished in %.2f s"), MAX (seconds, 0.01));
+  return g_strdup (state == MR_JOB_STOPPED ? _ ("Stopped") : _ ("Failed"));
 }
 
 void
@@ -95,10 +95,10 @@ offer_outputs (MrWindow *self, const MrGraph *graph)
     return;
 
   g_autofree char *name = g_filename_display_basename (first);
-  g_autofree char *text = count == 1
-      ? g_strdup_printf (_("Wrote “%s”"), name)
-      : g_strdup_printf (ngettext ("Wrote “%s” and %u more file", "Wrote “%s” and %u more files", count - 1),
-                         name, count - 1);
+  g_autofree char *text = count == 1 ? g_strdup_printf (_ ("Wrote “%s”"), name)
+                                     : g_strdup_printf (ngettext ("Wrote “%s” and %u more file",
+                                                                  "Wrote “%s” and %u more files", count - 1),
+                                                        name, count - 1);
   mr_window_toast_file (self, text, first);
 }
 
@@ -107,7 +107,7 @@ show_failure (MrWindow *self, const MrProblem *failure)
 {
   if (!self->job_is_current)
     {
-      g_autofree char *text = g_strdup_printf (_("The run failed: %s"), failure->message);
+      g_autofree char *text = g_strdup_printf (_ ("The run failed: %s"), failure->message);
 
       mr_window_toast (self, text);
       return;

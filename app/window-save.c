@@ -26,7 +26,7 @@ mr_window_suggest_path (MrWindow *self, const char *suffix)
 {
   const char *own = mr_pipeline_get_path (self->pipeline);
   const char *model = own ? own : find_first_input (mr_pipeline_get_graph (self->pipeline));
-  g_autofree char *path = g_canonicalize_filename (model ? model : _("Untitled"), NULL);
+  g_autofree char *path = g_canonicalize_filename (model ? model : _ ("Untitled"), NULL);
   char *dot = strrchr (path, '.');
 
   if (dot && !strchr (dot, '/'))
@@ -83,15 +83,15 @@ ask_to_replace (MrWindow *self)
   gboolean is_own = g_strcmp0 (self->destination, mr_pipeline_get_path (self->pipeline)) == 0;
   g_autofree char *name = g_filename_display_basename (self->destination);
   g_autofree char *message = g_strdup_printf (
-      is_own ? _("“%s” has changed on disk since it was opened. Replacing it loses those changes.")
-             : _("“%s” already exists. Replacing it loses what it holds."), name);
+      is_own ? _ ("“%s” has changed on disk since it was opened. Replacing it loses those changes.")
+             : _ ("“%s” already exists. Replacing it loses what it holds."),
+      name);
 
-  mr_dialogs_ask (
-      GTK_WINDOW (self),
-      _("Replace the File?"), message,
-         (const MrAnswer[]){ { _("_Cancel"), ADW_RESPONSE_DEFAULT, stay_open },
-                               { _("Save _As…"), ADW_RESPONSE_DEFAULT, save_as },
-                                 { _("_Replace"), ADW_RESPONSE_DESTRUCTIVE, replace_file }, { NULL } });
+  mr_dialogs_ask (GTK_WINDOW (self), _ ("Replace the File?"), message,
+                  (const MrAnswer[]){ { _ ("_Cancel"), ADW_RESPONSE_DEFAULT, stay_open },
+                                      { _ ("Save _As…"), ADW_RESPONSE_DEFAULT, save_as },
+                                      { _ ("_Replace"), ADW_RESPONSE_DESTRUCTIVE, replace_file },
+                                      { NULL } });
 }
 
 static void
@@ -110,7 +110,7 @@ finish_saving (GObject *file, GAsyncResult *result, gpointer window)
   else if (!saved)
     {
       stay_open (self);
-      mr_dialogs_show_error (window, _("Could Not Save the Pipeline"), error->message);
+      mr_dialogs_show_error (window, _ ("Could Not Save the Pipeline"), error->message);
     }
   else if (again)
     save (self);
@@ -178,15 +178,14 @@ ask_to_save (MrWindow *self)
 {
   g_autofree char *name = mr_window_name_pipeline (self->pipeline);
   g_autofree char *message =
-      g_strdup_printf (_("“%s” has unsaved changes. Changes that are not saved will be lost."), name);
+      g_strdup_printf (_ ("“%s” has unsaved changes. Changes that are not saved will be lost."), name);
 
   self->asks_to_close = TRUE;
-  mr_dialogs_ask (
-      GTK_WINDOW (self),
-      _("Save Changes?"), message,
-         (const MrAnswer[]){ { _("_Cancel"), ADW_RESPONSE_DEFAULT, stay_open },
-                               { _("_Discard"), ADW_RESPONSE_DESTRUCTIVE, discard_and_close },
-                                 { _("_Save"), ADW_RESPONSE_SUGGESTED, save_and_close }, { NULL } });
+  mr_dialogs_ask (GTK_WINDOW (self), _ ("Save Changes?"), message,
+                  (const MrAnswer[]){ { _ ("_Cancel"), ADW_RESPONSE_DEFAULT, stay_open },
+                                      { _ ("_Discard"), ADW_RESPONSE_DESTRUCTIVE, discard_and_close },
+                                      { _ ("_Save"), ADW_RESPONSE_SUGGESTED, save_and_close },
+                                      { NULL } });
 }
 
 static gboolean
@@ -211,9 +210,10 @@ mr_window_show_disk_state (MrWindow *self)
   if (state == MR_DISK_AS_KNOWN)
     return;
   gtk_widget_set_visible (self->reload_button, state == MR_DISK_CHANGED);
-  gtk_label_set_text (self->banner_label, state == MR_DISK_CHANGED
-                      ? _("Another program has changed the file")
-                      : _("The file has been moved or deleted. Save to write it again."));
+  gtk_label_set_text (self->banner_label,
+                      state == MR_DISK_CHANGED
+                          ? _ ("Another program has changed the file")
+                          : _ ("The file has been moved or deleted. Save to write it again."));
 }
 
 static void

@@ -12,7 +12,7 @@ mr_window_name_pipeline (MrPipeline *pipeline)
 {
   const char *path = mr_pipeline_get_path (pipeline);
 
-  return path ? g_filename_display_basename (path) : g_strdup (_("Untitled"));
+  return path ? g_filename_display_basename (path) : g_strdup (_ ("Untitled"));
 }
 
 static void
@@ -73,7 +73,7 @@ mr_window_toast_file (MrWindow *self, const char *text, const char *path)
 {
   AdwToast *toast = mr_window_toast (self, text);
 
-  adw_toast_set_button_label (toast, _("Show in _Folder"));
+  adw_toast_set_button_label (toast, _ ("Show in _Folder"));
   adw_toast_set_action_target_value (toast, g_variant_new_bytestring (path));
   adw_toast_set_action_name (toast, "win.show-file");
 }
@@ -94,7 +94,7 @@ static void
 warn_of_draft (MrWindow *self, const char *message)
 {
   /* Translators: %s is the reason. */
-  g_autofree char *text = g_strdup_printf (_("Unsaved work will not survive a crash: %s"), message);
+  g_autofree char *text = g_strdup_printf (_ ("Unsaved work will not survive a crash: %s"), message);
 
   adw_toast_set_timeout (mr_window_toast (self, text), 0);
 }
@@ -102,7 +102,7 @@ warn_of_draft (MrWindow *self, const char *message)
 static void
 show_reload_error (GtkWindow *window, const char *message)
 {
-  mr_dialogs_show_error (window, _("Could Not Reload the Pipeline"), message);
+  mr_dialogs_show_error (window, _ ("Could Not Reload the Pipeline"), message);
 }
 
 static void

@@ -45,7 +45,7 @@ arrange (MrCanvas *self)
   MrEdit *edit = mr_pipeline_begin_edit (self->pipeline);
 
   mr_edit_arrange (edit);
-  mr_canvas_commit (self, edit, _("Arrange"));
+  mr_canvas_commit (self, edit, _ ("Arrange"));
   mr_canvas_zoom_to_fit (self);
 }
 

@@ -98,7 +98,7 @@ mr_canvas_add_at_site (MrCanvas *self, const MrKind *kind)
     }
   if (site->consumer.kind)
     mr_edit_connect (edit, id, 0, site->consumer.node->id, site->consumer.port);
-  mr_canvas_commit (self, edit, inserts ? _("Insert Node") : _("Add Node"));
+  mr_canvas_commit (self, edit, inserts ? _ ("Insert Node") : _ ("Add Node"));
   mr_canvas_select_added (self, (const char *[]){ id, NULL }, G_MAXUINT);
   gtk_widget_grab_focus (GTK_WIDGET (self));
 }

@@ -45,7 +45,7 @@ mr_canvas_disconnect (MrCanvas *self)
   MrEdit *edit = mr_pipeline_begin_edit (self->pipeline);
 
   remove_wires (self, edit, TRUE);
-  mr_canvas_commit (self, edit, _("Disconnect"));
+  mr_canvas_commit (self, edit, _ ("Disconnect"));
 }
 
 static void
@@ -65,14 +65,14 @@ remove_selection (MrCanvas *self, const char *description)
 void
 mr_canvas_delete (MrCanvas *self)
 {
-  remove_selection (self, _("Delete"));
+  remove_selection (self, _ ("Delete"));
 }
 
 void
 mr_canvas_cut (MrCanvas *self)
 {
   mr_canvas_copy (self);
-  remove_selection (self, _("Cut"));
+  remove_selection (self, _ ("Cut"));
 }
 
 static void
@@ -84,7 +84,7 @@ add_xml (MrCanvas *self, const char *xml, const MrPasting *pasting, const char *
 
   if (!ids)
     {
-      mr_canvas_show_notice (self, _("The clipboard holds no nodes"));
+      mr_canvas_show_notice (self, _ ("The clipboard holds no nodes"));
       return;
     }
   mr_canvas_commit (self, g_steal_pointer (&edit), description);
@@ -101,7 +101,7 @@ finish_paste (GObject *clipboard, GAsyncResult *result, gpointer data)
     return;
 
   MrPoint corner = mr_canvas_room_for_node (self, mr_canvas_get_focal_point (self));
-  add_xml (self, xml, &(MrPasting){ corner.x, corner.y, FALSE }, _("Paste"));
+  add_xml (self, xml, &(MrPasting){ corner.x, corner.y, FALSE }, _ ("Paste"));
 }
 
 void
@@ -117,5 +117,5 @@ mr_canvas_duplicate (MrCanvas *self)
   g_autofree char *xml = selection_as_xml (self);
   MrPoint corner = mr_scene_find_room (self->scene, mr_canvas_get_selection_bounds (self));
 
-  add_xml (self, xml, &(MrPasting){ corner.x, corner.y, TRUE }, _("Duplicate"));
+  add_xml (self, xml, &(MrPasting){ corner.x, corner.y, TRUE }, _ ("Duplicate"));
 }

@@ -47,9 +47,9 @@ add_files_at (MrCanvas *self, GSList *files, MrPoint middle)
       const char *path = g_file_peek_path (link->data);
 
       if (!path)
-        mr_canvas_show_notice (self, _("Only files on this computer can be read"));
+        mr_canvas_show_notice (self, _ ("Only files on this computer can be read"));
       else if (!g_utf8_validate (path, -1, NULL))
-        mr_canvas_show_notice (self, _("The file’s name is not valid text. Rename it first."));
+        mr_canvas_show_notice (self, _ ("The file’s name is not valid text. Rename it first."));
       else if (g_str_has_suffix (path, ".millrace"))
         gtk_widget_activate_action (GTK_WIDGET (self), "win.open-file", "s", path);
       else

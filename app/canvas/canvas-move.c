@@ -158,10 +158,10 @@ mr_canvas_finish_move (MrCanvas *self)
   if (wire)
     {
       mr_canvas_insert (self, edit, node->id, node->box, wire);
-      mr_canvas_commit (self, edit, _("Insert Node"));
+      mr_canvas_commit (self, edit, _ ("Insert Node"));
     }
   else
-    mr_canvas_commit (self, edit, self->gesture == MR_GESTURE_RESIZE ? _("Resize Note") : _("Move"));
+    mr_canvas_commit (self, edit, self->gesture == MR_GESTURE_RESIZE ? _ ("Resize Note") : _ ("Move"));
 }
 
 void
@@ -175,7 +175,7 @@ mr_canvas_nudge (MrCanvas *self, int step_x, int step_y, gboolean resize)
     resize_note (note, note->box.width + step_x * NUDGE, note->box.height + step_y * NUDGE);
   else
     shift_selection (self, step_x * NUDGE, step_y * NUDGE);
-  mr_canvas_commit (self, begin_placing (self), resize ? _("Resize Note") : _("Move"));
+  mr_canvas_commit (self, begin_placing (self), resize ? _ ("Resize Note") : _ ("Move"));
   mr_canvas_reveal_box (self, mr_canvas_get_selection_bounds (self));
 }
 
@@ -205,5 +205,5 @@ mr_canvas_align (MrCanvas *self, const char *edge)
         else
           box->x = round (bounds.x + (bounds.width - box->width) * edges[i].share);
       }
-  mr_canvas_commit (self, begin_placing (self), _("Align"));
+  mr_canvas_commit (self, begin_placing (self), _ ("Align"));
 }

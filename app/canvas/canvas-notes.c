@@ -42,7 +42,7 @@ store_note (MrCanvas *self, const char *text)
     mr_edit_set_note (edit, (guint) self->edited_note, &box, text);
   else if (!is_new)
     mr_edit_delete_note (edit, (guint) self->edited_note);
-  mr_canvas_commit (self, edit, is_new ? _("Add Note") : _("Edit Note"));
+  mr_canvas_commit (self, edit, is_new ? _ ("Add Note") : _ ("Edit Note"));
   if (is_new)
     mr_canvas_select_added (self, (const char *[]){ NULL }, first_new);
 }
@@ -105,7 +105,7 @@ open_editor (MrCanvas *self, int index, MrBox box, const char *text)
   self->edited_note = index;
   self->edited_box = box;
   gtk_text_buffer_set_text (get_buffer (editor), text ? text : "", -1);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (editor), GTK_ACCESSIBLE_PROPERTY_LABEL, _("Note"), -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (editor), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Note"), -1);
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (press_key), self);
   g_signal_connect_swapped (focus, "leave", G_CALLBACK (leave), self);

@@ -122,9 +122,9 @@ static char *
 describe (MrHit hit)
 {
   if (hit.wire)
-    return g_strdup_printf (_("Wire from %s to %s"), hit.wire->from->title.text, hit.wire->to->title.text);
+    return g_strdup_printf (_ ("Wire from %s to %s"), hit.wire->from->title.text, hit.wire->to->title.text);
   if (hit.kind == MR_HIT_OUTPUT)
-    return g_strdup_printf (_("Output %u of %s"), hit.port + 1, hit.node->title.text);
+    return g_strdup_printf (_ ("Output %u of %s"), hit.port + 1, hit.node->title.text);
   if (hit.node)
     return mr_scene_node_describe (hit.node);
   return g_strdup (hit.note && hit.note->text.text ? hit.note->text.text : "");

@@ -91,12 +91,12 @@ find_refusal (MrCanvas *self, MrHit hit, MrHit port)
   gboolean wants_input = seeks_input (&self->wiring);
 
   if (count_ports (self, hit.node) == 0)
-    return wants_input ? _("This node takes no input") : _("This node has no output");
+    return wants_input ? _ ("This node takes no input") : _ ("This node has no output");
   if (hit.kind == self->wiring.anchor.kind)
-    return wants_input ? _("An output connects to an input") : _("An input connects to an output");
+    return wants_input ? _ ("An output connects to an input") : _ ("An input connects to an output");
   if (!fits (self, port_on (self, hit.node, 0)))
-    return _("That would make a cycle");
-  return fits (self, port) ? NULL : _("Connect the inputs in order");
+    return _ ("That would make a cycle");
+  return fits (self, port) ? NULL : _ ("Connect the inputs in order");
 }
 
 void
@@ -136,7 +136,7 @@ connect_ports (MrCanvas *self, MrHit from, MrHit to)
     mr_edit_connect (edit, displaced->from->id, displaced->output, to.node->id, lifted->input);
   else if (lifted && lifted != displaced)
     mr_edit_disconnect (edit, lifted->to->id, lifted->input);
-  mr_canvas_commit (self, edit, lifted ? _("Move Wire") : _("Connect"));
+  mr_canvas_commit (self, edit, lifted ? _ ("Move Wire") : _ ("Connect"));
 }
 
 void
@@ -238,8 +238,8 @@ mr_canvas_step_wire (MrCanvas *self, int step)
   shape_draft (self, point_of (target), NULL);
   mr_canvas_reveal (self, target->node);
 
-  g_autofree char *text = g_strdup_printf (_("Enter connects to “%s”. Arrow keys choose another port."),
-                                              target->node->title.text);
+  g_autofree char *text = g_strdup_printf (_ ("Enter connects to “%s”. Arrow keys choose another port."),
+                                           target->node->title.text);
   mr_canvas_show_notice (self, text);
   return TRUE;
 }
@@ -263,5 +263,5 @@ mr_canvas_begin_wire_by_keys (MrCanvas *self)
   if (mr_canvas_step_wire (self, 0))
     return;
   mr_canvas_end_gesture (self);
-  mr_canvas_show_notice (self, _("No node can take this wire. Type a name to add one."));
+  mr_canvas_show_notice (self, _ ("No node can take this wire. Type a name to add one."));
 }

@@ -8,12 +8,11 @@ static const struct
   const char *style;
   const char *title;
 } families[MR_N_FAMILIES] = {
-  [MR_FAMILY_READER] = {
-      "reader", N_("Read") },
-      [MR_FAMILY_ROUTER] = { "router", N_("Split and Merge") },
-                             [MR_FAMILY_TRANSFORM] = { "transform", N_("Transform") },
-                                                       [MR_FAMILY_WRITER] = { "writer", N_("Write") },
-                                                       };
+  [MR_FAMILY_READER] = { "reader", N_ ("Read") },
+  [MR_FAMILY_ROUTER] = { "router", N_ ("Split and Merge") },
+  [MR_FAMILY_TRANSFORM] = { "transform", N_ ("Transform") },
+  [MR_FAMILY_WRITER] = { "writer", N_ ("Write") },
+};
 
 static GtkWidget *
 make_label (const char *text)
@@ -34,10 +33,10 @@ make_content (const MrKind *kind, gboolean detailed)
       tile, (const char *[]){ "kind-tile", families[mr_kind_get_family (kind)].style, NULL });
   gtk_box_append (GTK_BOX (box), tile);
   gtk_box_append (GTK_BOX (box), lines);
-  gtk_box_append (GTK_BOX (lines), make_label (_(kind->part.label)));
+  gtk_box_append (GTK_BOX (lines), make_label (_ (kind->part.label)));
   if (detailed)
     {
-      GtkWidget *help = make_label (_(kind->part.help));
+      GtkWidget *help = make_label (_ (kind->part.help));
 
       g_object_set (help, "wrap", TRUE, "lines", 2, "width-chars", 40, "max-width-chars", 40, NULL);
       gtk_widget_set_css_classes (help, (const char *[]){ "caption", "dim-label", NULL });
@@ -73,11 +72,11 @@ mr_palette_row_new (const MrKind *kind, gboolean detailed)
   GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", make_content (kind, detailed), NULL);
 
   g_object_set_data (G_OBJECT (row), "kind", (gpointer) kind);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _(kind->part.label), -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_PROPERTY_LABEL, _ (kind->part.label),
+                                  -1);
   if (!detailed)
     {
-      gtk_widget_set_tooltip_text (row, _(kind->part.help));
+      gtk_widget_set_tooltip_text (row, _ (kind->part.help));
       make_draggable (row, kind);
     }
   return row;
@@ -97,7 +96,7 @@ mr_palette_row_update_header (GtkListBoxRow *row, GtkListBoxRow *before, gpointe
 
   if (!before || mr_kind_get_family (mr_palette_row_get_kind (before)) != family)
     {
-      header = make_label (_(families[family].title));
+      header = make_label (_ (families[family].title));
       gtk_widget_set_css_classes (header, (const char *[]){ "family", "caption-heading", "dim-label", NULL });
     }
   gtk_list_box_row_set_header (row, header);

@@ -30,7 +30,7 @@ G_DEFINE_FINAL_TYPE (MrPalette, mr_palette, GTK_TYPE_WIDGET)
 static Match
 match (MrPalette *self, const MrKind *kind, const char *text)
 {
-  g_autofree char *label = g_utf8_casefold (_(kind->part.label), -1);
+  g_autofree char *label = g_utf8_casefold (_ (kind->part.label), -1);
   g_autofree char *wanted = g_utf8_casefold (text, -1);
   g_autofree char *names = g_strjoin (" ", label, kind->part.name, NULL);
 
@@ -40,7 +40,7 @@ match (MrPalette *self, const MrKind *kind, const char *text)
     return MATCH_START_OF_LABEL;
   if (g_str_match_string (text, names, TRUE))
     return MATCH_NAME;
-  return g_str_match_string (text, _(kind->part.help), TRUE) ? MATCH_HELP : MATCH_NONE;
+  return g_str_match_string (text, _ (kind->part.help), TRUE) ? MATCH_HELP : MATCH_NONE;
 }
 
 /* The best matches come first, and equal ones by family. */

@@ -42,11 +42,11 @@ format_time (guint64 microseconds, gboolean slowest)
   g_autofree char *time = NULL;
 
   if (milliseconds < 999.5)
-    time = g_strdup_printf (_("%.*f ms"), milliseconds < 9.95, milliseconds);
+    time = g_strdup_printf (_ ("%.*f ms"), milliseconds < 9.95, milliseconds);
   else
-    time = g_strdup_printf (_("%.1f s"), milliseconds / 1000);
+    time = g_strdup_printf (_ ("%.1f s"), milliseconds / 1000);
   /* Translators: the time that a node took, such as "12 ms". */
-  return slowest ? g_strdup_printf (_("%s · slowest"), time) : g_steal_pointer (&time);
+  return slowest ? g_strdup_printf (_ ("%s · slowest"), time) : g_steal_pointer (&time);
 }
 
 static void

@@ -27,7 +27,7 @@ add_ports (MrSceneNode *item, const MrNode *node)
     {
       item->inputs[i].wired = i < node->inputs->len;
       if (node->kind && node->kind->input_labels && i < node->kind->most_inputs)
-        mr_scene_text_set (&item->inputs[i].name, _(node->kind->input_labels[i]));
+        mr_scene_text_set (&item->inputs[i].name, _ (node->kind->input_labels[i]));
       else
         item->inputs[i].name.text = item->n_inputs > 1 ? g_strdup_printf ("%u", i + 1) : NULL;
     }
@@ -59,7 +59,7 @@ add_node (MrSceneNode *item, const MrNode *node, const MrBox *box)
   *item = (MrSceneNode){ g_strdup (node->id), node->kind, mr_kind_get_family (node->kind), *box };
   mr_scene_text_set (&item->title, mr_node_title (node));
   mr_scene_text_set (&item->summary,
-                     node->kind && !(summary && *summary) ? _(node->kind->part.label) : summary);
+                     node->kind && !(summary && *summary) ? _ (node->kind->part.label) : summary);
   add_ports (item, node);
 }
 
@@ -205,8 +205,8 @@ mr_scene_node_describe (const MrSceneNode *node)
   GString *text = g_string_new (NULL);
 
   /* Translators: a node's label, then its kind. */
-  g_string_printf (text, _("%s (%s)"), node->title.text,
-                            node->kind ? _(node->kind->part.label) : _("Unknown"));
+  g_string_printf (text, _ ("%s (%s)"), node->title.text,
+                   node->kind ? _ (node->kind->part.label) : _ ("Unknown"));
   g_string_append_printf (text, "\n%s", node->summary.text);
   if (node->problem.text)
     g_string_append_printf (text, "\n\n%s", node->problem.text);

@@ -37,7 +37,7 @@ find_field (const MrNode *flatten, const char *wanted, guint *index)
       return MR_EXIT_DONE;
     }
   g_autofree char *suggestion = mr_suggest (wanted, names);
-  return mr_usage_error (_("“%s” has no repeating field “%s”.%s"), flatten->id, wanted, suggestion);
+  return mr_usage_error (_ ("“%s” has no repeating field “%s”.%s"), flatten->id, wanted, suggestion);
 }
 
 static gboolean
@@ -89,17 +89,18 @@ mr_command_chart (GOptionContext *context, GStrv *arguments)
   g_autofree char *column = NULL;
   g_autofree char *path = NULL;
   const GOptionEntry entries[] = {
-    { "node", 0, 0, G_OPTION_ARG_FILENAME, &id, N_("The flatten to measure"), N_("ID") },
-      { "column", 0, 0, G_OPTION_ARG_FILENAME, &column,
-        N_("The repeating field: its name, or one of its columns"), N_("NAME") },
-        { "output", 0, 0, G_OPTION_ARG_FILENAME, &path,
-          N_("The picture to write: a .png, .svg or .pdf file"), N_("FILE") }, G_OPTION_ENTRY_NULL,
-        };
+    { "node", 0, 0, G_OPTION_ARG_FILENAME, &id, N_ ("The flatten to measure"), N_ ("ID") },
+    { "column", 0, 0, G_OPTION_ARG_FILENAME, &column,
+      N_ ("The repeating field: its name, or one of its columns"), N_ ("NAME") },
+    { "output", 0, 0, G_OPTION_ARG_FILENAME, &path, N_ ("The picture to write: a .png, .svg or .pdf file"),
+      N_ ("FILE") },
+    G_OPTION_ENTRY_NULL,
+  };
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   g_autoptr (MrGraph) graph = mr_command_load (context, arguments, NULL);
   if (graph == NULL)
     return MR_EXIT_USAGE;
   if (id == NULL || column == NULL || path == NULL)
-    return mr_usage_error (_("A chart needs --node, --column and --output."));
+    return mr_usage_error (_ ("A chart needs --node, --column and --output."));
   return make_chart (graph, id, column, path);
 }

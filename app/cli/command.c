@@ -13,7 +13,7 @@ mr_usage_error (const char *format, ...)
   va_start (arguments, format);
   g_autofree char *message = g_strdup_vprintf (format, arguments);
   va_end (arguments);
-  fprintf (stderr, "millrace-cli: %s\n%s\n", message, _("For help, run: millrace-cli --help"));
+  fprintf (stderr, "millrace-cli: %s\n%s\n", message, _ ("For help, run: millrace-cli --help"));
   return MR_EXIT_USAGE;
 }
 
@@ -23,14 +23,14 @@ mr_command_load (GOptionContext *context, GStrv *arguments, MrElement **kept_doc
   g_auto (GStrv) overrides = NULL;
   /* As file names, the values stay the bytes that were given, whatever the locale. */
   const GOptionEntry options[] = { { "set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &overrides,
-                                     N_("Give a parameter a value"), N_("NAME=VALUE") },
-                                     G_OPTION_ENTRY_NULL };
+                                     N_ ("Give a parameter a value"), N_ ("NAME=VALUE") },
+                                   G_OPTION_ENTRY_NULL };
   g_autoptr (GError) error = NULL;
   g_option_context_add_main_entries (context, options, GETTEXT_PACKAGE);
   gboolean parsed = g_option_context_parse_strv (context, arguments, &error);
   if (!parsed || g_strv_length (*arguments) != 2)
     {
-      mr_usage_error ("%s", parsed ? _("Name one pipeline file.") : error->message);
+      mr_usage_error ("%s", parsed ? _ ("Name one pipeline file.") : error->message);
       return NULL;
     }
   g_autoptr (MrElement) document = mr_document_load ((*arguments)[1], &error);
@@ -69,7 +69,7 @@ mr_report_failure (const MrGraph *graph, const GError *error)
 {
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     {
-      fprintf (stderr, "%s\n", _("Interrupted. No file was replaced."));
+      fprintf (stderr, "%s\n", _ ("Interrupted. No file was replaced."));
       return MR_EXIT_INTERRUPTED;
     }
   mr_print_problems (graph, stderr);
@@ -85,7 +85,7 @@ mr_command_open_output (const MrGraph *graph, const char *option, const char *pa
   if (path == NULL)
     return MR_EXIT_DONE;
   if (mr_graph_needs_file (graph, path))
-    return mr_usage_error (_("%s names “%s”, which is the pipeline or one of its files."), option, path);
+    return mr_usage_error (_ ("%s names “%s”, which is the pipeline or one of its files."), option, path);
   *file = mr_output_file_new (path, &error);
   if (*file != NULL)
     return MR_EXIT_DONE;
@@ -111,7 +111,7 @@ mr_command_measure (MrGraph *graph, const char *id, const char *kinds)
   g_autofree char *suggestion = mr_suggest (id != NULL ? id : "", ids);
   g_autofree char *list = g_strjoinv (", ", allowed);
   if (node == NULL)
-    return mr_usage_error (_("--node has to name a node of one of these kinds: %s.%s"), list, suggestion);
+    return mr_usage_error (_ ("--node has to name a node of one of these kinds: %s.%s"), list, suggestion);
 
   g_autoptr (GError) error = NULL;
   graph->may_read_stdin = TRUE;

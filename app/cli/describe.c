@@ -10,7 +10,7 @@ mr_command_describe (GOptionContext *context, GStrv *arguments)
   if (!g_option_context_parse_strv (context, arguments, &error))
     return mr_usage_error ("%s", error->message);
   if (g_strv_length (*arguments) > 2)
-    return mr_usage_error ("%s", _("Name one kind of node, or none for all."));
+    return mr_usage_error ("%s", _ ("Name one kind of node, or none for all."));
 
   const char *name = (*arguments)[1];
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
@@ -25,5 +25,5 @@ mr_command_describe (GOptionContext *context, GStrv *arguments)
   if (name == NULL || mr_kinds_find (mr_kinds, name) != NULL)
     return MR_EXIT_DONE;
   g_autofree char *suggestion = mr_suggest (name, names);
-  return mr_usage_error (_("There is no kind of node called <%s>.%s"), name, suggestion);
+  return mr_usage_error (_ ("There is no kind of node called <%s>.%s"), name, suggestion);
 }

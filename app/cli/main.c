@@ -12,35 +12,32 @@ typedef struct
 } Command;
 
 static const Command commands[] = {
-  { "run", N_("FILE"), N_("Run a pipeline, and print its figures"), mr_command_run },
-    { "check",
-      N_("FILE"),
-          N_("List a pipeline’s problems, reading only the start of each input"), mr_command_check },
-      { "tune", N_("FILE"),
-                    N_("Measure a flatten’s repeat counts or an aggregate’s hints, writing no output"),
-                        mr_command_tune },
-        { "chart", N_("FILE"), N_("Draw the histogram of a flatten’s repeating field"), mr_command_chart },
-          { "describe", N_("[KIND]"),
-                            N_("List the kinds of node and their settings"), mr_command_describe },
-          };
+  { "run", N_ ("FILE"), N_ ("Run a pipeline, and print its figures"), mr_command_run },
+  { "check", N_ ("FILE"), N_ ("List a pipeline’s problems, reading only the start of each input"),
+    mr_command_check },
+  { "tune", N_ ("FILE"), N_ ("Measure a flatten’s repeat counts or an aggregate’s hints, writing no output"),
+    mr_command_tune },
+  { "chart", N_ ("FILE"), N_ ("Draw the histogram of a flatten’s repeating field"), mr_command_chart },
+  { "describe", N_ ("[KIND]"), N_ ("List the kinds of node and their settings"), mr_command_describe },
+};
 
 static void
 print_help (FILE *stream)
 {
-  fprintf (stream, "%s\n\n", _("Usage: millrace-cli COMMAND [OPTION…]"));
+  fprintf (stream, "%s\n\n", _ ("Usage: millrace-cli COMMAND [OPTION…]"));
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    fprintf (stream, "  %-9s%-8s%s\n", commands[i].name, _(commands[i].operands), _(commands[i].summary));
-  fprintf (stream, "\n%s\n", _("For a command’s options, run: millrace-cli COMMAND --help"));
+    fprintf (stream, "  %-9s%-8s%s\n", commands[i].name, _ (commands[i].operands), _ (commands[i].summary));
+  fprintf (stream, "\n%s\n", _ ("For a command’s options, run: millrace-cli COMMAND --help"));
 }
 
 static MrExitStatus
 run_command (const Command *command, char **words)
 {
-  g_autoptr (GOptionContext) context = g_option_context_new (_(command->operands));
+  g_autoptr (GOptionContext) context = g_option_context_new (_ (command->operands));
   g_auto (GStrv) arguments = g_strdupv (words);
   g_autofree char *name = g_strconcat ("millrace-cli ", command->name, NULL);
   g_set_prgname (name);
-  g_option_context_set_summary (context, _(command->summary));
+  g_option_context_set_summary (context, _ (command->summary));
   return command->run (context, &arguments);
 }
 
@@ -72,5 +69,5 @@ main (int argc, char **argv)
       g_ptr_array_add (names, (gpointer) commands[i].name);
     }
   g_autofree char *suggestion = mr_suggest (argv[1], names);
-  return (int) mr_usage_error (_("There is no command “%s”.%s"), argv[1], suggestion);
+  return (int) mr_usage_error (_ ("There is no command “%s”.%s"), argv[1], suggestion);
 }

@@ -50,14 +50,14 @@ read_options (const Arguments *given, MrRunOptions *options)
   guint64 threads = 0;
   if (given->threads != NULL
       && !g_ascii_string_to_unsigned (given->threads, 10, 1, MOST_THREADS, &threads, NULL))
-    return mr_usage_error (_("--threads must be a whole number from 1 to %d, not “%s”."), MOST_THREADS,
-                              given->threads);
+    return mr_usage_error (_ ("--threads must be a whole number from 1 to %d, not “%s”."), MOST_THREADS,
+                           given->threads);
   *options = (MrRunOptions){ (guint) threads };
   if (given->memory_limit != NULL && !parse_size (given->memory_limit, &options->memory_limit))
-    return mr_usage_error (_("--memory-limit must be a size of at least 1M, such as 512M or 4G, not “%s”."),
-                              given->memory_limit);
+    return mr_usage_error (_ ("--memory-limit must be a size of at least 1M, such as 512M or 4G, not “%s”."),
+                           given->memory_limit);
   if (mr_same_file (given->statistics, given->report))
-    return mr_usage_error (_("--stats and --report name the same file."));
+    return mr_usage_error (_ ("--stats and --report name the same file."));
   return MR_EXIT_DONE;
 }
 
@@ -94,16 +94,15 @@ mr_command_run (GOptionContext *context, GStrv *arguments)
   g_auto (Arguments) given = { 0 };
   const GOptionEntry entries[] = {
     { "threads", 0, 0, G_OPTION_ARG_FILENAME, &given.threads,
-      N_("How many threads to use; one for each processor by default"), "N" },
-      { "memory-limit", 0, 0, G_OPTION_ARG_FILENAME, &given.memory_limit,
-        N_("The most memory that sizing hints may reserve, such as 512M"), N_("SIZE") },
-        { "stats", 0, 0, G_OPTION_ARG_FILENAME, &given.statistics,
-          N_("Save the figures as JSON"), N_("FILE") },
-          { "report", 0, 0, G_OPTION_ARG_FILENAME, &given.report,
-            N_("Save a report as one HTML page"), N_("FILE") },
-            { "quiet", 'q', 0, G_OPTION_ARG_NONE, &given.quiet, N_("Print only warnings and errors"), NULL },
-              G_OPTION_ENTRY_NULL,
-           };
+      N_ ("How many threads to use; one for each processor by default"), "N" },
+    { "memory-limit", 0, 0, G_OPTION_ARG_FILENAME, &given.memory_limit,
+      N_ ("The most memory that sizing hints may reserve, such as 512M"), N_ ("SIZE") },
+    { "stats", 0, 0, G_OPTION_ARG_FILENAME, &given.statistics, N_ ("Save the figures as JSON"), N_ ("FILE") },
+    { "report", 0, 0, G_OPTION_ARG_FILENAME, &given.report, N_ ("Save a report as one HTML page"),
+      N_ ("FILE") },
+    { "quiet", 'q', 0, G_OPTION_ARG_NONE, &given.quiet, N_ ("Print only warnings and errors"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   g_autoptr (MrElement) document = NULL;
   g_autoptr (MrGraph) graph = mr_command_load (context, arguments, &document);

@@ -43,7 +43,7 @@ save (const MrElement *document, const char *path, const char *text_before, GErr
     return FALSE;
   return g_str_equal (text_now, text_before)
              ? mr_document_save (document, path, error)
-             : mr_fail (error, MR_ERROR_OUTPUT, _("%s changed during the run, so nothing was saved."), path);
+             : mr_fail (error, MR_ERROR_OUTPUT, _ ("%s changed during the run, so nothing was saved."), path);
 }
 
 MrExitStatus
@@ -53,12 +53,12 @@ mr_command_tune (GOptionContext *context, GStrv *arguments)
   g_autofree char *percentage = NULL;
   gboolean write = FALSE;
   const GOptionEntry entries[] = {
-    { "node", 0, 0, G_OPTION_ARG_FILENAME, &id, N_("The flatten or aggregate to tune"), N_("ID") },
-      { "coverage", 0, 0, G_OPTION_ARG_FILENAME, &percentage,
-        N_("The percentage of keys that each count is to hold; 99 by default"), N_("PERCENT") },
-        { "write", 0, 0, G_OPTION_ARG_NONE, &write, N_("Save the results in the pipeline file"), NULL },
-          G_OPTION_ENTRY_NULL,
-       };
+    { "node", 0, 0, G_OPTION_ARG_FILENAME, &id, N_ ("The flatten or aggregate to tune"), N_ ("ID") },
+    { "coverage", 0, 0, G_OPTION_ARG_FILENAME, &percentage,
+      N_ ("The percentage of keys that each count is to hold; 99 by default"), N_ ("PERCENT") },
+    { "write", 0, 0, G_OPTION_ARG_NONE, &write, N_ ("Save the results in the pipeline file"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   g_autoptr (MrElement) document = NULL;
   g_autoptr (MrGraph) graph = mr_command_load (context, arguments, &document);

@@ -123,7 +123,7 @@ take_over (MrDiskFile *self, const Contents *found)
       return;
     }
   mr_pipeline_replace (self->pipeline, mr_document_parse (found->text, strlen (found->text), "", NULL),
-                       _("Reload"));
+                       _ ("Reload"));
   accept_text (self, found->text);
 }
 

@@ -57,7 +57,7 @@ summarize (const MrElement *document)
 
       if (!kind || g_ptr_array_find (seen, kind, NULL))
         continue;
-      g_string_append_printf (summary, "%s%s", seen->len ? " · " : "", _(kind->part.label));
+      g_string_append_printf (summary, "%s%s", seen->len ? " · " : "", _ (kind->part.label));
       g_ptr_array_add (seen, (gpointer) kind);
     }
   return g_string_free (summary, FALSE);
@@ -140,7 +140,7 @@ mr_example_copy (const char *path, GError **error)
   const char *documents = g_get_user_special_dir (G_USER_DIRECTORY_DOCUMENTS);
   /* Translators: the name of a folder. */
   g_autofree char *root =
-      g_build_filename (documents ? documents : g_get_home_dir (), _("Millrace Examples"), NULL);
+      g_build_filename (documents ? documents : g_get_home_dir (), _ ("Millrace Examples"), NULL);
   g_autofree char *folder = g_path_get_dirname (path);
   g_autofree char *copy = same_name_in (root, folder);
 

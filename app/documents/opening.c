@@ -22,7 +22,7 @@ open_in_thread (GTask *task, gpointer source, gpointer file, GCancellable *cance
   GError *error = NULL;
 
   if (!path)
-    mr_fail (&error, MR_ERROR_INPUT, _("Only local files can be opened. Copy it to this computer first."));
+    mr_fail (&error, MR_ERROR_INPUT, _ ("Only local files can be opened. Copy it to this computer first."));
   return_pipeline (task, path, error);
 }
 

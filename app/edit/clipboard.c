@@ -87,7 +87,7 @@ bounds_of (MrEdit *pasted, const MrBox *boxes)
 GStrv
 mr_edit_paste (MrEdit *edit, const char *xml, const MrPasting *pasting, GError **error)
 {
-  g_autoptr (MrElement) document = mr_document_parse (xml, strlen (xml), _("Clipboard"), error);
+  g_autoptr (MrElement) document = mr_document_parse (xml, strlen (xml), _ ("Clipboard"), error);
   if (!document)
     return NULL;
   const MrElement *root = mr_document_root (document);

@@ -112,7 +112,7 @@ static void
 paint_cells (const Painter *painter)
 {
   MrGrid *self = painter->grid;
-  const char *null = _("null");
+  const char *null = _ ("null");
 
   clip (painter, self->gutter_width, self->heading_height);
   if (self->sample->n_rows > 0)

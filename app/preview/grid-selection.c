@@ -23,8 +23,8 @@ announce_cursor (MrGrid *self)
 {
   const char *cell = self->sample->n_rows > 0 ? mr_grid_get_cell (self, self->cursor) : "";
   /* Translators: a column's name, a row's number, and the value there. */
-  g_autofree char *text = g_strdup_printf (_("%s, row %d: %s"), self->sample->names[self->cursor.column],
-                                              self->cursor.row + 1, cell ? cell : _("null"));
+  g_autofree char *text = g_strdup_printf (_ ("%s, row %d: %s"), self->sample->names[self->cursor.column],
+                                           self->cursor.row + 1, cell ? cell : _ ("null"));
   g_autofree char *valid = g_utf8_make_valid (text, -1);
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, valid, -1);

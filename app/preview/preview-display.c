@@ -8,7 +8,7 @@ name_port (const MrNode *node, const MrPort *port)
   if (port->node != node)
     return g_strdup (mr_node_title (port->node));
   /* Translators: %s is the output's number or name. */
-  return g_strdup_printf (_("Output %s"), port->name);
+  return g_strdup_printf (_ ("Output %s"), port->name);
 }
 
 static gboolean
@@ -26,7 +26,7 @@ mr_preview_show_place (MrPreviewPage *self, const MrNode *node)
   const GPtrArray *ports = mr_preview_ports_of (node);
   const char *name = mr_node_title (node);
   g_autofree char *title =
-      ports == node->inputs ? g_strdup_printf (_("Input of %s"), name) : g_strdup (name);
+      ports == node->inputs ? g_strdup_printf (_ ("Input of %s"), name) : g_strdup (name);
   g_autoptr (GtkStringList) names = gtk_string_list_new (NULL);
 
   for (guint i = 0; i < ports->len; i++)
@@ -110,7 +110,7 @@ describe_failure (MrPreviewPage *self, const MrAnswer *failure)
   g_autofree char *message = g_utf8_make_valid (failure->error, -1);
 
   /* Translators: a node's name, and its error. */
-  return node ? g_strdup_printf (_("%s: %s"), mr_node_title (node), message) : g_strdup (message);
+  return node ? g_strdup_printf (_ ("%s: %s"), mr_node_title (node), message) : g_strdup (message);
 }
 
 void
@@ -123,11 +123,11 @@ mr_preview_show_answers (MrPreviewPage *self)
   if (answer)
     show_rows (self, answer);
   else if (failure)
-    mr_preview_show_notice (self, _("No Rows Get This Far"), error);
+    mr_preview_show_notice (self, _ ("No Rows Get This Far"), error);
   else if (!self->shown)
-    mr_preview_show_notice (self, "", _("Reading…"));
+    mr_preview_show_notice (self, "", _ ("Reading…"));
   else
-    gtk_label_set_text (self->summary, _("Reading…"));
+    gtk_label_set_text (self->summary, _ ("Reading…"));
 
   /* Most answers come within a few frames, so the old rows fade rather than flash away. */
   if (answer)

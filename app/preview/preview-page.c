@@ -56,12 +56,11 @@ update (MrPreviewPage *self)
     {
       drop_questions (self);
       if (node)
-        mr_preview_show_notice (self,
-                                _("No Rows Get This Far"),
-                                   _("Connect this node, or mend what the Problems page says about it."));
+        mr_preview_show_notice (self, _ ("No Rows Get This Far"),
+                                _ ("Connect this node, or mend what the Problems page says about it."));
       else
-        mr_preview_show_notice (self, _("See the Rows Anywhere in the Pipeline"),
-                                         _("Select a node, a port or a wire. Nothing is written."));
+        mr_preview_show_notice (self, _ ("See the Rows Anywhere in the Pipeline"),
+                                _ ("Select a node, a port or a wire. Nothing is written."));
       return;
     }
 

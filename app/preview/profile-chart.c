@@ -63,7 +63,7 @@ format_edge (const MrProfile *profile, guint index)
 static const char *
 label_of (const MrProfileBar *bar)
 {
-  return *bar->label ? bar->label : _("(empty text)");
+  return *bar->label ? bar->label : _ ("(empty text)");
 }
 
 static MrPoint
@@ -135,7 +135,7 @@ static void
 paint_percent (const MrPainter *painter, guint percent, double x, double y, double x_align)
 {
   /* Translators: a whole percentage, such as 75%. */
-  g_autofree char *text = g_strdup_printf (_("%u%%"), percent);
+  g_autofree char *text = g_strdup_printf (_ ("%u%%"), percent);
 
   mr_paint_label (painter, text, x, y, x_align);
 }
@@ -237,16 +237,16 @@ mr_profile_chart_draw (const MrProfile *profile, const MrPainter *painter, doubl
 {
   if (profile->bars->len == 0)
     {
-      mr_paint_label (painter,
-                      profile->rows ? _("Every value is null") : _("No rows"), width / 2, height / 2, 0.5);
+      mr_paint_label (painter, profile->rows ? _ ("Every value is null") : _ ("No rows"), width / 2,
+                      height / 2, 0.5);
       return (MrBox){ 0 };
     }
 
-  const char *title = profile->distinct > profile->bars->len ? _("Commonest values") : _("All values");
-  double x = round (width) - mr_paint_label (painter, _("Cumulative"), round (width), TITLE_Y, 1) - 15;
+  const char *title = profile->distinct > profile->bars->len ? _ ("Commonest values") : _ ("All values");
+  double x = round (width) - mr_paint_label (painter, _ ("Cumulative"), round (width), TITLE_Y, 1) - 15;
   mr_paint_box (painter->cr, (MrBox){ x - 10, TITLE_Y - 0.875, 20, 1.75 }, painter->colors->curve);
   mr_paint_dot (painter, x, TITLE_Y);
-  mr_paint_label (painter, profile->binned ? _("Rows") : title, 0, TITLE_Y, 0);
+  mr_paint_label (painter, profile->binned ? _ ("Rows") : title, 0, TITLE_Y, 0);
 
   MrBox plot = profile->binned ? paint_histogram (profile, painter, width, height)
                                : paint_commonest (profile, painter, width);
@@ -261,7 +261,7 @@ name_bar (const MrProfile *profile, guint index)
     return g_strdup (label_of (bar_at (profile, index)));
 
   g_autofree char *from = format_edge (profile, index), *to = format_edge (profile, index + 1);
-  return g_strdup_printf (_("From %s to before %s"), from, to);
+  return g_strdup_printf (_ ("From %s to before %s"), from, to);
 }
 
 char *

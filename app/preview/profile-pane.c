@@ -70,7 +70,7 @@ mr_profile_pane_show (MrProfilePane *self, const char *column, MrInquiry *inquir
   g_autoptr (MrAnswer) old = self->answer;
   MrAnswer *answer = mr_inquiry_get_answer (inquiry);
   const MrAnswer *failure = mr_inquiry_get_failure (inquiry);
-  const char *waiting = mr_inquiry_is_busy (inquiry) ? _("Counting…") : "";
+  const char *waiting = mr_inquiry_is_busy (inquiry) ? _ ("Counting…") : "";
   g_autofree char *error = g_utf8_make_valid (failure ? failure->error : "", -1);
 
   self->answer = answer ? mr_answer_ref (answer) : NULL;

@@ -15,10 +15,10 @@ static const char *
 describe_part (const MrAnswer *answer, gboolean busy)
 {
   if (busy)
-    return _("Partial: reading the whole input…");
+    return _ ("Partial: reading the whole input…");
   if (answer->sample && answer->sample->leading)
-    return _("From the start of the input");
-  return _("Partial: the whole input may differ");
+    return _ ("From the start of the input");
+  return _ ("Partial: the whole input may differ");
 }
 
 void
@@ -33,11 +33,11 @@ mr_reach_bar_show (MrReachBar *self, MrInquiry *inquiry)
   if (partial)
     text = describe_part (answer, busy);
   else if (failure && !failure->settled)
-    text = busy ? _("The start fails: trying the whole input…") : _("From the start of the input");
+    text = busy ? _ ("The start fails: trying the whole input…") : _ ("From the start of the input");
   self->inquiry = inquiry;
   g_object_set (self->spinner, "visible", busy, "spinning", busy, NULL);
   gtk_label_set_text (GTK_LABEL (self->label), text ? text : "");
-  gtk_button_set_label (GTK_BUTTON (self->button), busy ? _("Stop") : _("Read Whole Input"));
+  gtk_button_set_label (GTK_BUTTON (self->button), busy ? _ ("Stop") : _ ("Read Whole Input"));
   gtk_widget_set_visible (GTK_WIDGET (self), text != NULL);
 }
 

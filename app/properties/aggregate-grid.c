@@ -54,23 +54,23 @@ operation_control_new (const MrBinding *row)
   const MrSetting *setting = operation_setting (row);
   const char *operation = mr_element_get (row->element, "operation");
   GtkStringList *labels =
-      gtk_string_list_new ((const char *[]){ _(item_part (row, "group-by")->label), NULL });
+      gtk_string_list_new ((const char *[]){ _ (item_part (row, "group-by")->label), NULL });
   guint selected = (guint) (mr_setting_find_choice (setting, operation) + 1);
 
   for (const MrChoice *choice = setting->choices; choice->name; choice++)
-    gtk_string_list_append (labels, _(choice->label));
+    gtk_string_list_append (labels, _ (choice->label));
   if (mr_element_is (row->element, "group-by"))
     selected = 0;
   else if (selected == 0)
     {
       selected = g_list_model_get_n_items (G_LIST_MODEL (labels));
-      gtk_string_list_append (labels, operation ? operation : _("Choose…"));
+      gtk_string_list_append (labels, operation ? operation : _ ("Choose…"));
     }
   GtkWidget *control = mr_drop_down_new (labels);
   MrBinding *binding = mr_bind (control, row->form, row->element, "operation");
   g_object_set (control, "selected", selected, "tooltip-text",
-                _("Whether the column makes the groups, or what to compute for each group."), NULL);
-  mr_set_accessible_label (control, _(setting->label));
+                _ ("Whether the column makes the groups, or what to compute for each group."), NULL);
+  mr_set_accessible_label (control, _ (setting->label));
   mr_binding_mark (binding);
   g_signal_connect_swapped (control, "notify::selected", G_CALLBACK (on_operation_chosen), binding);
   return control;
@@ -142,7 +142,7 @@ update_details (MrBinding *details)
   for (const MrSetting *setting = part->settings; setting->name; setting++)
     if (is_detail (details, setting))
       {
-        mr_append (details->widget, mr_label_new (_(setting->label), "help"));
+        mr_append (details->widget, mr_label_new (_ (setting->label), "help"));
         g_object_set (
             mr_append (details->widget, mr_control_new (details->form, details->element, setting->name)),
             "hexpand", FALSE, "width-request", setting->choices ? 190 : 110, "margin-end", 12, NULL);
@@ -196,8 +196,8 @@ create_row (MrForm *form, MrElement *item, gpointer advanced)
   mr_cells_add (cells, flags, OTHER_WEIGHT);
   mr_append (line, mr_item_handle_new (row, FALSE));
   mr_append (line, cells);
-  mr_append (line, mr_icon_button_new ("list-add-symbolic", _("Add Another Operation on This Column"),
-                                                               use_again, row));
+  mr_append (line, mr_icon_button_new ("list-add-symbolic", _ ("Add Another Operation on This Column"),
+                                       use_again, row));
   mr_append (line, mr_item_remove_button_new (row));
   gtk_box_insert_child_after (GTK_BOX (row->widget), details_new (form, item, advanced), line);
   return row->widget;
@@ -208,13 +208,13 @@ mr_aggregate_grid_new (MrForm *form, MrElement *output, GtkToggleButton *advance
 {
   GtkWidget *card = mr_card_new (), *captions = mr_cells_new ();
 
-  mr_cells_add (captions, mr_label_new (_("Input column"), NULL), COLUMN_WEIGHT);
-  mr_cells_add (captions, mr_label_new (_("Output alias"), NULL), OTHER_WEIGHT);
-  mr_cells_add (captions, mr_label_new (_("Operation"), NULL), OTHER_WEIGHT);
-  mr_cells_add (captions, mr_label_new (_("Comparison flags"), NULL), OTHER_WEIGHT);
+  mr_cells_add (captions, mr_label_new (_ ("Input column"), NULL), COLUMN_WEIGHT);
+  mr_cells_add (captions, mr_label_new (_ ("Output alias"), NULL), OTHER_WEIGHT);
+  mr_cells_add (captions, mr_label_new (_ ("Operation"), NULL), OTHER_WEIGHT);
+  mr_cells_add (captions, mr_label_new (_ ("Comparison flags"), NULL), OTHER_WEIGHT);
   mr_append (card, mr_table_header_new (captions, 2));
-  mr_append (
-      card, mr_item_list_new (form, output, NULL,
-                              _("Tick the input columns to group by and to sum up."), create_row, advanced));
+  mr_append (card,
+             mr_item_list_new (form, output, NULL, _ ("Tick the input columns to group by and to sum up."),
+                               create_row, advanced));
   return card;
 }

@@ -85,10 +85,10 @@ update_page (MrBinding *output)
     set_output (page, mr_element_first (output->form->root, "output"));
   const char *name = mr_element_get (output->element, "name");
   g_autofree char *heading =
-      name ? g_strdup_printf (_("Columns of “%s”"), name)
-           : g_strdup_printf (_("Columns of Output %d"), mr_item_position (output->element) + 1);
+      name ? g_strdup_printf (_ ("Columns of “%s”"), name)
+           : g_strdup_printf (_ ("Columns of Output %d"), mr_item_position (output->element) + 1);
   gtk_label_set_text (page->heading,
-                      mr_element_count (output->form->root, "output") > 1 ? heading : _("Output Columns"));
+                      mr_element_count (output->form->root, "output") > 1 ? heading : _ ("Output Columns"));
 }
 
 static void
@@ -121,7 +121,7 @@ create_output (MrForm *form, MrElement *output, gpointer page)
   gtk_check_button_set_group (GTK_CHECK_BUTTON (mark), GTK_CHECK_BUTTON (partner));
   g_object_set_data_full (G_OBJECT (mark), "partner", partner, g_object_unref);
   gtk_widget_add_css_class (mark, "handle");
-  mr_set_accessible_label (mark, _("Show This Output’s Columns"));
+  mr_set_accessible_label (mark, _ ("Show This Output’s Columns"));
 
   g_object_set_data (G_OBJECT (row->widget), "aggregations", page);
   mr_append (line, mark);
@@ -148,8 +148,8 @@ outputs_group_new (Aggregations *page)
 {
   MrForm *form = page->output->form;
   GtkWidget *group = mr_group_new (
-      _("Outputs"), _("Each is one grouping of the input. Its hints override those of the Advanced tab."),
-                        mr_add_button_new (_("Add Output"), add_output, page->output));
+      _ ("Outputs"), _ ("Each is one grouping of the input. Its hints override those of the Advanced tab."),
+      mr_add_button_new (_ ("Add Output"), add_output, page->output));
   GtkWidget *card = mr_append (group, mr_card_new ());
 
   mr_append (card, mr_table_header_new (mr_caption_cells_new (mr_part_find_part (form->part, "output")), 1));
@@ -199,13 +199,12 @@ static GtkWidget *
 mode_switch_new (Aggregations *page, MrForm *form)
 {
   GtkWidget *box = mr_box_new (GTK_ORIENTATION_HORIZONTAL, 0, "linked");
-  GtkWidget *basic =
-      mr_append (box, g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label",
-                                    _("_Basic"), "use-underline", TRUE, "active", TRUE, NULL));
+  GtkWidget *basic = mr_append (box, g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", _ ("_Basic"),
+                                                   "use-underline", TRUE, "active", TRUE, NULL));
 
-  page->advanced = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label",
-                                 _("Ad_vanced"), "use-underline", TRUE, "group", basic, "tooltip-text",
-                                    _("Show the outputs, and the hints of each output and column"), NULL);
+  page->advanced =
+      g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", _ ("Ad_vanced"), "use-underline", TRUE, "group", basic,
+                    "tooltip-text", _ ("Show the outputs, and the hints of each output and column"), NULL);
   mr_append (box, GTK_WIDGET (page->advanced));
   gtk_toggle_button_set_active (page->advanced, mr_element_count (form->root, "output") > 1
                                                     || has_hints_below (form, form->root));
@@ -230,7 +229,7 @@ mr_add_aggregate_tabs (MrPropertiesFrame *frame, MrForm *form)
   page->output = mr_bind (tab, form, NULL, NULL);
   mr_append (bar, mr_help_line_new (
                       content,
-                      _("Ticking a text column groups by it, a number sums it, and (*) counts the rows.")));
+                      _ ("Ticking a text column groups by it, a number sums it, and (*) counts the rows.")));
   mr_append (bar, mode_switch_new (page, form));
   page->heading = GTK_LABEL (mr_append (columns, mr_label_new (NULL, "heading")));
   page->grid = ADW_BIN (mr_append (columns, adw_bin_new ()));
@@ -245,5 +244,5 @@ mr_add_aggregate_tabs (MrPropertiesFrame *frame, MrForm *form)
   mr_binding_mark (page->output);
   g_signal_connect_object (form, "reveal", G_CALLBACK (on_reveal), tab, G_CONNECT_SWAPPED);
   gtk_window_set_default_size (GTK_WINDOW (frame), 1200, 620);
-  mr_properties_frame_add_tab (frame, _("A_ggregations"), tab);
+  mr_properties_frame_add_tab (frame, _ ("A_ggregations"), tab);
 }

@@ -31,14 +31,14 @@ add_page (MrPropertiesFrame *frame, MrForm *form)
 {
   static const MrResultsClass results = { find_interest };
 
-  return mr_add_page_with_results (frame, _("Con_figuration"), NULL, mr_results_new (form, &results));
+  return mr_add_page_with_results (frame, _ ("Con_figuration"), NULL, mr_results_new (form, &results));
 }
 
 static GtkWidget *
 keys_help_new (void)
 {
-  return mr_paragraph_new (_("Ctrl+Space lists the columns and functions. Shift+Enter starts a new line."),
-                              "help");
+  return mr_paragraph_new (_ ("Ctrl+Space lists the columns and functions. Shift+Enter starts a new line."),
+                           "help");
 }
 
 void
@@ -47,8 +47,9 @@ mr_add_filter_tabs (MrPropertiesFrame *frame, MrForm *form)
   GtkWidget *group = mr_append (add_page (frame, form), mr_box_new (GTK_ORIENTATION_VERTICAL, 8, "roomy"));
 
   mr_append (group, mr_settings_card_new (form, form->root, MR_TAB_CONFIGURATION, NULL));
-  mr_append (group, mr_paragraph_new (_("As in SQL: price > 10 and region in ('North', 'East'). Text goes in single quotes, and a column’s name with spaces in double ones."),
-                                         "help"));
+  mr_append (group, mr_paragraph_new (_ ("As in SQL: price > 10 and region in ('North', 'East'). Text goes "
+                                         "in single quotes, and a column’s name with spaces in double ones."),
+                                      "help"));
   mr_append (group, keys_help_new ());
 }
 
@@ -56,14 +57,14 @@ mr_add_filter_tabs (MrPropertiesFrame *frame, MrForm *form)
 static MrElement *
 add_column (MrForm *form)
 {
-  g_autofree char *name = g_strdup (_("result"));
+  g_autofree char *name = g_strdup (_ ("result"));
 
   for (guint number = 2;
        mr_form_find_column (form, NULL, name) || mr_form_find_item (form, form->root, "column", "name", name);
        number++)
     {
       g_free (name);
-      name = g_strdup_printf ("%s_%u", _("result"), number);
+      name = g_strdup_printf ("%s_%u", _ ("result"), number);
     }
   MrElement *column = mr_form_add (form, form->root, "column");
   mr_element_set (column, "name", name);
@@ -100,19 +101,19 @@ mr_add_calculate_tabs (MrPropertiesFrame *frame, MrForm *form)
   GtkWidget *group = mr_append (
       add_page (frame, form),
       mr_group_new (
-          _("Calculated Columns"),
-             _("A new name adds a column, and an existing one replaces it. Each can use the ones above it."),
-                NULL));
+          _ ("Calculated Columns"),
+          _ ("A new name adds a column, and an existing one replaces it. Each can use the ones above it."),
+          NULL));
 
   if (!mr_element_first (form->root, "column"))
     add_column (form);
-  mr_append (
-      mr_append (group, mr_card_new ()),
-      mr_item_list_new (form, form->root, "column",
-                        _(mr_part_find_part (form->part, "column")->if_missing), create_column, NULL));
+  mr_append (mr_append (group, mr_card_new ()),
+             mr_item_list_new (form, form->root, "column",
+                               _ (mr_part_find_part (form->part, "column")->if_missing), create_column,
+                               NULL));
   GtkWidget *footer = mr_append (group, mr_box_new (GTK_ORIENTATION_HORIZONTAL, 12, NULL));
   MrBinding *binding = mr_bind (footer, form, form->root, "column");
   mr_append (footer, keys_help_new ());
-  mr_append (footer, mr_add_button_new (_("Add Column"), on_add_clicked, binding));
+  mr_append (footer, mr_add_button_new (_ ("Add Column"), on_add_clicked, binding));
   mr_binding_mark (binding);
 }

@@ -3,7 +3,7 @@
 #include "nodes/kinds.h"
 #include "properties/widgets.h"
 
-static const MrChoice truths[] = { { "true", N_("Yes") }, { "false", N_("No") }, { NULL } };
+static const MrChoice truths[] = { { "true", N_ ("Yes") }, { "false", N_ ("No") }, { NULL } };
 
 /* The value of each item, with NULL for "automatic". An item past the last is "other". */
 static GPtrArray *
@@ -83,12 +83,11 @@ mr_choice_control_new (MrForm *form, MrElement *element, const char *name)
 
   if (!setting->fallback && !(setting->required && value))
     offer (labels, values, NULL,
-           setting->required ? _("Choose…")
-                             : form->kind == &mr_select_kind
-           ? _("Unchanged")
-           : _("Automatic"));
+           setting->required               ? _ ("Choose…")
+           : form->kind == &mr_select_kind ? _ ("Unchanged")
+                                           : _ ("Automatic"));
   for (const MrChoice *choice = setting->choices ? setting->choices : truths; choice->name; choice++)
-    offer (labels, values, choice->name, _(choice->label));
+    offer (labels, values, choice->name, _ (choice->label));
   offer_parameters (labels, values, form, setting);
   if (value && (setting->kind != MR_SETTING_CHARACTER || strlen (value) > 1))
     offer (labels, values, value, value);
@@ -98,10 +97,10 @@ mr_choice_control_new (MrForm *form, MrElement *element, const char *name)
   g_object_set_data_full (G_OBJECT (drop_down), "values", values, (GDestroyNotify) g_ptr_array_unref);
   if (setting->kind == MR_SETTING_CHARACTER)
     {
-      gtk_string_list_append (labels, _("Other"));
+      gtk_string_list_append (labels, _ ("Other"));
       control = mr_box_new (GTK_ORIENTATION_HORIZONTAL, 6, NULL);
       gtk_widget_set_hexpand (mr_append (control, drop_down), TRUE);
-      mr_set_accessible_label (drop_down, _(setting->label));
+      mr_set_accessible_label (drop_down, _ (setting->label));
       g_object_set_data (G_OBJECT (drop_down), "other",
                          mr_append (control, mr_entry_control_new (form, element, name)));
     }
@@ -120,10 +119,10 @@ update_flags (MrBinding *binding)
     {
       int choice = mr_setting_find_choice (binding->setting, *word);
       g_string_append_printf (text, "%s%s", word == words ? "" : ", ",
-                              choice >= 0 ? _(binding->setting->choices[choice].label) : *word);
+                              choice >= 0 ? _ (binding->setting->choices[choice].label) : *word);
     }
   gtk_label_set_text (GTK_LABEL (gtk_menu_button_get_child (GTK_MENU_BUTTON (binding->widget))),
-                      text->len > 0 ? text->str : _("None"));
+                      text->len > 0 ? text->str : _ ("None"));
 }
 
 /* Each check button is named for its word. Words keep their order. */
@@ -158,8 +157,8 @@ create_flags_popover (GtkMenuButton *button, gpointer data)
   GtkWidget *box = mr_box_new (GTK_ORIENTATION_VERTICAL, 2, NULL);
 
   for (const MrChoice *choice = binding->setting->choices; choice->name; choice++)
-    add_flag (box, binding, choice->name,
-              _(choice->label), g_strv_contains ((const char *const *) words, choice->name));
+    add_flag (box, binding, choice->name, _ (choice->label),
+              g_strv_contains ((const char *const *) words, choice->name));
   for (GStrv word = words; *word; word++)
     if (mr_setting_find_choice (binding->setting, *word) < 0)
       add_flag (box, binding, *word, *word, TRUE);
@@ -201,9 +200,10 @@ update_column (MrBinding *binding)
 
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_first_child (box)), column  ? column->name
                                                                     : value ? value
-                                                                            : _("Choose…"));
-  gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (box)),
-                      column ? mr_type_label (column->type) : missing ? _("Missing") : "");
+                                                                            : _ ("Choose…"));
+  gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (box)), column    ? mr_type_label (column->type)
+                                                                   : missing ? _ ("Missing")
+                                                                             : "");
 }
 
 static void

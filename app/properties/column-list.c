@@ -54,7 +54,7 @@ update_row (MrBinding *binding)
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (binding->widget)),
                       role         ? role
                       : index >= 0 ? mr_type_label (list->schema->columns[index]->type)
-                                   : _("All rows"));
+                                   : _ ("All rows"));
   mr_set_class (binding->widget, "taken", role != NULL);
 }
 
@@ -129,8 +129,9 @@ show_matches (ColumnList *list)
   gtk_widget_set_visible (list->scroller, any);
   gtk_widget_set_visible (list->nothing, !any);
   gtk_label_set_text (GTK_LABEL (list->nothing),
-                      list->schema ? _("No column matches.")
-                                   : _("The columns show once the node has an input that can be read. Until then, type a name and press Enter."));
+                      list->schema ? _ ("No column matches.")
+                                   : _ ("The columns show once the node has an input that can be read. Until "
+                                        "then, type a name and press Enter."));
 }
 
 /* Enter takes the best match and clears the search for the next. With nothing typed it ends the picking. */
@@ -225,7 +226,7 @@ mr_column_list_new (MrBinding *binding, const MrColumnListClass *class)
 
   g_object_set_data_full (G_OBJECT (box), "column-list", list, g_free);
   list->search = GTK_EDITABLE (
-      mr_append (box, g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Search columns"), NULL)));
+      mr_append (box, g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Search columns"), NULL)));
   create_view (list);
   list->scroller =
       mr_append (box, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "vexpand", TRUE, "child", list->view, NULL));
@@ -234,7 +235,7 @@ mr_column_list_new (MrBinding *binding, const MrColumnListClass *class)
   gtk_scrolled_window_set_policy (GTK_SCROLLED_WINDOW (list->scroller), GTK_POLICY_NEVER, GTK_POLICY_ALWAYS);
   list->nothing = mr_append (box, mr_paragraph_new (NULL, "placeholder"));
   g_object_set (list->nothing, "vexpand", TRUE, "xalign", 0.5, "justify", GTK_JUSTIFY_CENTER, NULL);
-  mr_set_accessible_label (list->search, _("Search columns"));
+  mr_set_accessible_label (list->search, _ ("Search columns"));
   g_signal_connect_swapped (list->search, "notify::text", G_CALLBACK (show_matches), list);
   g_signal_connect_swapped (list->search, "activate", G_CALLBACK (on_search_activated), list);
   g_signal_connect_swapped (list->search, "stop-search", G_CALLBACK (on_search_stopped), list);
@@ -267,7 +268,7 @@ mr_column_sidebar_new (MrBinding *binding, const MrColumnListClass *class)
   GtkWidget *sidebar = mr_box_new (GTK_ORIENTATION_VERTICAL, 0, "column-sidebar");
 
   g_object_set (sidebar, "width-request", 250, "hexpand", FALSE, NULL);
-  mr_append (sidebar, mr_label_new (_("Input Columns"), "heading"));
+  mr_append (sidebar, mr_label_new (_ ("Input Columns"), "heading"));
   mr_append (sidebar, mr_column_list_new (binding, class));
   return sidebar;
 }

@@ -81,16 +81,16 @@ create_wire (MrForm *form, MrElement *wire, gpointer data)
   if (mr_element_get (wire, "detail"))
     mr_append (texts, mr_label_new (mr_element_get (wire, "detail"), "help"));
   if (lists_outputs (wire))
-    mr_binding_watch (mr_bind (
-        mr_append (texts,
-                   mr_label_new (_("Past the last output, so it will be disconnected."), "fault warning")),
-                   form, wire, NULL),
+    mr_binding_watch (
+        mr_bind (mr_append (texts, mr_label_new (_ ("Past the last output, so it will be disconnected."),
+                                                 "fault warning")),
+                 form, wire, NULL),
         update_loss);
   mr_append (line, mr_item_handle_new (row, TRUE));
   mr_append (line, number);
   mr_append (line, texts);
-  mr_append (line, mr_icon_button_new ("go-up-symbolic", _("Move Up"), move_up, row));
-  mr_append (line, mr_icon_button_new ("go-down-symbolic", _("Move Down"), move_down, row));
+  mr_append (line, mr_icon_button_new ("go-up-symbolic", _ ("Move Up"), move_up, row));
+  mr_append (line, mr_icon_button_new ("go-down-symbolic", _ ("Move Down"), move_down, row));
   gtk_widget_set_focusable (row->widget, TRUE);
   mr_set_accessible_label (row->widget, mr_element_get (wire, "title"));
   mr_on_focus (row->widget, select_wire, row);
@@ -106,7 +106,7 @@ add_wire (MrElement *wires, int port, const char *title, const MrNode *other)
   g_autofree char *summary =
       other && other->kind && other->kind->summarize ? other->kind->summarize (other) : NULL;
   g_autofree char *detail =
-      summary ? g_strdup_printf ("%s · %s", _(other->kind->part.label), summary) : NULL;
+      summary ? g_strdup_printf ("%s · %s", _ (other->kind->part.label), summary) : NULL;
 
   mr_element_set (wire, "port", index);
   mr_element_set (wire, "title", title);
@@ -117,9 +117,9 @@ add_wire (MrElement *wires, int port, const char *title, const MrNode *other)
 static GtkWidget *
 add_order_page (MrPropertiesFrame *frame, MrForm *form, MrElement *wires, const char *title, const char *help)
 {
-  GtkWidget *page = mr_properties_frame_add_page (frame, _("Connection O_rder"));
+  GtkWidget *page = mr_properties_frame_add_page (frame, _ ("Connection O_rder"));
   GtkWidget *list =
-      mr_item_list_new (form, wires, "wire", _("Nothing is connected yet."), create_wire, NULL);
+      mr_item_list_new (form, wires, "wire", _ ("Nothing is connected yet."), create_wire, NULL);
 
   mr_form_discard (form, wires);
   mr_append (mr_append (mr_append (page, mr_group_new (title, help, NULL)), mr_card_new ()), list);
@@ -158,14 +158,14 @@ mr_add_input_order_tab (MrPropertiesFrame *frame, MrForm *form)
     {
       const MrPort *port = mr_graph_find_port (graph, *word);
       const char *source = port ? mr_node_title (port->node) : *word;
-      g_autofree char *title =
-          port && port->node->outputs->len > 1 ? g_strdup_printf (_("%s, output %s"), source, port->name)
-                                               : g_strdup (source);
+      g_autofree char *title = port && port->node->outputs->len > 1
+                                   ? g_strdup_printf (_ ("%s, output %s"), source, port->name)
+                                   : g_strdup (source);
       mr_element_set (add_wire (wires, port ? input++ : -1, title, port ? port->node : NULL), "word", *word);
     }
-  GtkWidget *page = add_order_page (
-      frame, form, wires,
-      _("Inputs"), _("Inputs are taken in this order. The selected wire lights up on the canvas."));
+  GtkWidget *page =
+      add_order_page (frame, form, wires, _ ("Inputs"),
+                      _ ("Inputs are taken in this order. The selected wire lights up on the canvas."));
   mr_binding_watch (mr_bind (page, form, wires, NULL), write_order);
   mr_binding_mark (mr_bind (page, form, form->root, "from"));
 }
@@ -183,15 +183,15 @@ add_output_wire (MrElement *wires, const MrPort *port)
         consumer = graph->nodes->pdata[i];
         g_string_append_printf (title, "%s%s", title->len > 0 ? ", " : "", mr_node_title (consumer));
       }
-  add_wire (wires, (int) port->index,
-            consumer ? title->str : _("Not connected"), port->n_consumers == 1 ? consumer : NULL);
+  add_wire (wires, (int) port->index, consumer ? title->str : _ ("Not connected"),
+            port->n_consumers == 1 ? consumer : NULL);
 }
 
 void
 mr_add_splitter_tabs (MrPropertiesFrame *frame, MrForm *form)
 {
   const MrNode *node = mr_form_find_node (form, mr_pipeline_get_graph (form->pipeline));
-  GtkWidget *page = mr_properties_frame_add_page (frame, _("Con_figuration"));
+  GtkWidget *page = mr_properties_frame_add_page (frame, _ ("Con_figuration"));
   MrElement *wires = mr_element_new ("outputs");
 
   mr_append (page, mr_settings_card_new (form, form->root, MR_TAB_CONFIGURATION, "outputs"));
@@ -200,8 +200,7 @@ mr_add_splitter_tabs (MrPropertiesFrame *frame, MrForm *form)
   for (guint i = 0; node && i < node->outputs->len; i++)
     add_output_wire (wires, mr_node_output (node, i));
   mr_form_track_outputs (form, wires, "wire");
-  page = add_order_page (
-      frame, form, wires,
-      _("Outputs"), _("Rows are dealt out in this order. The selected wire lights up on the canvas."));
+  page = add_order_page (frame, form, wires, _ ("Outputs"),
+                         _ ("Rows are dealt out in this order. The selected wire lights up on the canvas."));
   mr_append (mr_append (page, mr_card_new ()), mr_setting_row_new (form, form->root, "outputs"));
 }

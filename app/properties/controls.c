@@ -40,7 +40,7 @@ bind_entry (MrForm *form, MrElement *element, const char *name)
 
   if (binding->setting->kind != MR_SETTING_TEXT)
     gtk_entry_set_placeholder_text (GTK_ENTRY (entry), binding->setting->fallback);
-  mr_set_accessible_label (entry, _(binding->setting->label));
+  mr_set_accessible_label (entry, _ (binding->setting->label));
   mr_binding_watch (binding, update_entry);
   g_signal_connect_swapped (entry, "changed", G_CALLBACK (on_typed), binding);
   return binding;
@@ -101,10 +101,11 @@ stepper_new (MrBinding *entry)
 
   mr_append (box, entry->widget);
   mr_on_key (entry->widget, G_CALLBACK (step_on_arrow), entry);
-  gtk_widget_set_focusable (link_button (
-      box, mr_icon_button_new ("list-remove-symbolic", _("Decrease"), step_down, entry)), FALSE);
   gtk_widget_set_focusable (
-      link_button (box, mr_icon_button_new ("list-add-symbolic", _("Increase"), step_up, entry)), FALSE);
+      link_button (box, mr_icon_button_new ("list-remove-symbolic", _ ("Decrease"), step_down, entry)),
+      FALSE);
+  gtk_widget_set_focusable (
+      link_button (box, mr_icon_button_new ("list-add-symbolic", _ ("Increase"), step_up, entry)), FALSE);
   return box;
 }
 
@@ -140,7 +141,7 @@ path_control_new (MrBinding *entry)
   GtkWidget *box = mr_box_new (GTK_ORIENTATION_HORIZONTAL, 0, "linked");
 
   mr_append (box, entry->widget);
-  link_button (box, mr_icon_button_new ("folder-open-symbolic", _("Choose a File"), choose_file, entry));
+  link_button (box, mr_icon_button_new ("folder-open-symbolic", _ ("Choose a File"), choose_file, entry));
   return box;
 }
 
@@ -224,8 +225,8 @@ mr_control_new (MrForm *form, MrElement *element, const char *name)
   MrBinding *binding = mr_bind (control, form, element, setting->name);
 
   gtk_widget_set_valign (control, GTK_ALIGN_CENTER);
-  gtk_widget_set_tooltip_text (control, setting->help ? _(setting->help) : NULL);
-  mr_set_accessible_label (control, _(setting->label));
+  gtk_widget_set_tooltip_text (control, setting->help ? _ (setting->help) : NULL);
+  mr_set_accessible_label (control, _ (setting->label));
   mr_binding_mark (binding);
   mr_binding_watch (binding, update_look);
   return control;

@@ -82,12 +82,12 @@ add_button_new (MrForm *form, MrElement *parent, const MrPart *part)
 
   if (is_made_by_ticking (part))
     {
-      button = g_object_new (GTK_TYPE_MENU_BUTTON, "child",
-                             mr_add_label_new (_("Add Columns")), "has-frame", FALSE, NULL);
+      button = g_object_new (GTK_TYPE_MENU_BUTTON, "child", mr_add_label_new (_ ("Add Columns")), "has-frame",
+                             FALSE, NULL);
       mr_column_list_attach (GTK_MENU_BUTTON (button), binding, &mr_ticked_items);
     }
   else
-    button = mr_add_button_new (_("Add"), add_item, binding);
+    button = mr_add_button_new (_ ("Add"), add_item, binding);
   adw_bin_set_child (ADW_BIN (bin), button);
   mr_binding_mark (binding);
   return bin;
@@ -124,7 +124,7 @@ show_while_filled (MrBinding *binding)
 GtkWidget *
 mr_list_group_new (MrForm *form, MrElement *parent, const MrPart *part, GtkWidget *button)
 {
-  GtkWidget *group = mr_group_new (_(part->label), part->help ? _(part->help) : NULL, button);
+  GtkWidget *group = mr_group_new (_ (part->label), part->help ? _ (part->help) : NULL, button);
   GtkWidget *card = mr_append (group, mr_card_new ());
 
   if (fits_one_line (part) && count_settings (part) > 1)
@@ -134,9 +134,9 @@ mr_list_group_new (MrForm *form, MrElement *parent, const MrPart *part, GtkWidge
       mr_binding_watch (mr_bind (header, form, parent, part->name), show_while_filled);
       g_object_bind_property (header, "visible", help, "visible", G_BINDING_SYNC_CREATE);
     }
-  mr_append (card, mr_item_list_new (form, parent, part->name,
-                                     part->if_missing ? _(part->if_missing)
-                                                      : _("None"), mr_declared_item_new, NULL));
+  mr_append (card,
+             mr_item_list_new (form, parent, part->name, part->if_missing ? _ (part->if_missing) : _ ("None"),
+                               mr_declared_item_new, NULL));
   return mr_shown_when_applies (group, form, parent, part->name);
 }
 
@@ -174,7 +174,7 @@ pair_card_new (MrForm *form, const char *first, const char *second)
 static GtkWidget *
 report_group_new (MrForm *form)
 {
-  GtkWidget *group = mr_group_new (_("Report Options"), NULL, NULL);
+  GtkWidget *group = mr_group_new (_ ("Report Options"), NULL, NULL);
 
   mr_append (group, pair_card_new (form, "report", "sample-rows"));
   return group;
@@ -183,7 +183,7 @@ report_group_new (MrForm *form)
 void
 mr_add_declared_tab (MrPropertiesFrame *frame, MrForm *form, MrTab tab)
 {
-  const char *const titles[] = { _("Con_figuration"), _("_Advanced"), _("_Execution") };
+  const char *const titles[] = { _ ("Con_figuration"), _ ("_Advanced"), _ ("_Execution") };
   GtkWidget *card = mr_settings_card_new (form, form->root, tab, NULL);
 
   if (!card && tab != MR_TAB_EXECUTION && !(tab == MR_TAB_CONFIGURATION && form->part->parts))

@@ -154,8 +154,9 @@ show_signature (GtkTextBuffer *buffer, GParamSpec *property, GtkWidget *label)
   guint caret;
   g_autofree char *text = mr_buffer_text (buffer, &caret);
   const MrFunctionHelp *function = mr_enclosing_function (text, caret);
-  g_autofree char *help = function
-      ? g_strdup_printf ("%s(%s) · %s", function->name, function->arguments, _(function->help)) : NULL;
+  g_autofree char *help =
+      function ? g_strdup_printf ("%s(%s) · %s", function->name, function->arguments, _ (function->help))
+               : NULL;
 
   g_object_set (label, "label", help, "visible", help != NULL, NULL);
 }
@@ -176,7 +177,7 @@ mr_expression_control_new (MrForm *form, MrElement *element, const char *name)
                                 GTK_OVERFLOW_HIDDEN, "hexpand", TRUE, "child", view, NULL));
   GtkWidget *signature = mr_append (box, mr_paragraph_new (NULL, "help"));
   gtk_widget_hide (signature);
-  mr_set_accessible_label (view, _(binding->setting->label));
+  mr_set_accessible_label (view, _ (binding->setting->label));
   create_tags (buffer);
   gtk_text_buffer_begin_irreversible_action (buffer);
   mr_binding_watch (binding, update_text);

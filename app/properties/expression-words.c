@@ -170,7 +170,7 @@ propose_parameters (GPtrArray *proposals, MrForm *form)
     {
       const char *name = mr_element_get (parameter, "name");
       if (name)
-        propose (proposals, name, _("Parameter"), NULL, g_strdup_printf ("${%s}", name));
+        propose (proposals, name, _ ("Parameter"), NULL, g_strdup_printf ("${%s}", name));
     }
 }
 
@@ -178,13 +178,13 @@ static void
 propose_language (GPtrArray *proposals)
 {
   for (const char *const *keyword = mr_expression_keywords; *keyword; keyword++)
-    propose (proposals, *keyword, _("Keyword"), NULL, g_strdup (*keyword));
+    propose (proposals, *keyword, _ ("Keyword"), NULL, g_strdup (*keyword));
   for (guint i = 0; mr_expression_function (i); i++)
     {
       const MrFunctionHelp *function = mr_expression_function (i);
       g_autofree char *arguments = g_strdup_printf ("(%s)", function->arguments);
-      propose (proposals, function->name, arguments,
-               _(function->help), g_strconcat (function->name, "()", NULL));
+      propose (proposals, function->name, arguments, _ (function->help),
+               g_strconcat (function->name, "()", NULL));
     }
 }
 

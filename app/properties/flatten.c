@@ -25,8 +25,8 @@ role_of (MrBinding *tab, const char *column)
   MR_FOR_EACH_CHILD (repeat, tab->element, "repeat")
     repeats |= mr_form_find_item (tab->form, repeat, "field", "column", column) != NULL;
   if (repeats)
-    return _("Repeats");
-  return mr_form_find_item (tab->form, tab->element, "key", "column", column) ? _("Key") : NULL;
+    return _ ("Repeats");
+  return mr_form_find_item (tab->form, tab->element, "key", "column", column) ? _ ("Key") : NULL;
 }
 
 static void
@@ -171,16 +171,16 @@ update_join_button (MrBinding *binding)
 static GtkWidget *
 create_member (MrForm *form, MrElement *field, gpointer data)
 {
-  GtkWidget *line, *part = gtk_button_new_with_label (_("Part"));
+  GtkWidget *line, *part = gtk_button_new_with_label (_ ("Part"));
   MrBinding *row = mr_item_row_new (form, field, &line);
 
-  gtk_widget_set_tooltip_text (part, _("Repeat this column by itself, apart from the group"));
+  gtk_widget_set_tooltip_text (part, _ ("Repeat this column by itself, apart from the group"));
   gtk_button_set_has_frame (GTK_BUTTON (part), FALSE);
   g_signal_connect_swapped (part, "clicked", G_CALLBACK (part_member), row);
   mr_append (line, mr_item_handle_new (row, FALSE));
   mr_append (line, mr_control_new (form, field, "column"));
   mr_append (line, part);
-  mr_append (line, mr_icon_button_new ("user-trash-symbolic", _("Remove"), remove_member, row));
+  mr_append (line, mr_icon_button_new ("user-trash-symbolic", _ ("Remove"), remove_member, row));
   return row->widget;
 }
 
@@ -191,19 +191,19 @@ create_repeat (MrForm *form, MrElement *repeat, gpointer data)
   GtkWidget *line, *first = mr_control_new (form, repeat, group ? "name" : "column");
   MrBinding *row = mr_item_row_new (form, repeat, &line);
   GtkWidget *join =
-      mr_icon_button_new ("insert-link-symbolic", _("Group with the Field Above"), join_above, row);
+      mr_icon_button_new ("insert-link-symbolic", _ ("Group with the Field Above"), join_above, row);
 
   mr_binding_watch (mr_bind (join, form, repeat, NULL), update_join_button);
   mr_append (line, mr_item_handle_new (row, FALSE));
   mr_append (line, first);
-  gtk_widget_set_margin_start (mr_append (line, mr_label_new (_("Repeat count"), "help")), 6);
+  gtk_widget_set_margin_start (mr_append (line, mr_label_new (_ ("Repeat count"), "help")), 6);
   g_object_set (mr_append (line, mr_control_new (form, repeat, "count")), "hexpand", FALSE, "width-request",
                 130, NULL);
   mr_append (line, join);
   mr_append (line, mr_item_remove_button_new (row));
   if (group)
     {
-      gtk_entry_set_placeholder_text (GTK_ENTRY (first), _("Name of the group (optional)"));
+      gtk_entry_set_placeholder_text (GTK_ENTRY (first), _ ("Name of the group (optional)"));
       gtk_widget_add_css_class (
           mr_append (row->widget, mr_item_list_new (form, repeat, "field", NULL, create_member, NULL)),
           "details");
@@ -224,8 +224,8 @@ sidebar_new (MrBinding *tab)
   GtkWidget *sidebar = mr_column_sidebar_new (tab, &check_list);
   GtkWidget *actions = mr_append (sidebar, mr_box_new (GTK_ORIENTATION_VERTICAL, 6, "actions"));
 
-  mr_append (actions, mr_button_new (_("Add as _Keys"), add_keys, tab));
-  mr_append (actions, mr_button_new (_("Add as _Repeating Field"), add_repeat, tab));
+  mr_append (actions, mr_button_new (_ ("Add as _Keys"), add_keys, tab));
+  mr_append (actions, mr_button_new (_ ("Add as _Repeating Field"), add_repeat, tab));
   g_object_set_data (G_OBJECT (tab->widget), "actions", actions);
   mr_binding_watch (tab, update_actions);
   mr_binding_mark (mr_bind (sidebar, tab->form, tab->element, "key"));
@@ -238,27 +238,28 @@ mr_add_flatten_tabs (MrPropertiesFrame *frame, MrForm *form)
   GtkWidget *tab = mr_box_new (GTK_ORIENTATION_HORIZONTAL, 0, NULL);
   GtkWidget *content = mr_box_new (GTK_ORIENTATION_VERTICAL, 18, "page");
   GtkWidget *keys =
-      mr_append (content, mr_group_new (_("Keys"), _(mr_part_find_part (form->part, "key")->help), NULL));
+      mr_append (content, mr_group_new (_ ("Keys"), _ (mr_part_find_part (form->part, "key")->help), NULL));
   GtkWidget *repeats =
-      mr_append (content, mr_group_new (_("Repeating Fields"),
-                                           _(mr_part_find_part (form->part, "repeat")->help), NULL));
+      mr_append (content, mr_group_new (_ ("Repeating Fields"),
+                                        _ (mr_part_find_part (form->part, "repeat")->help), NULL));
 
   g_object_set_data_full (G_OBJECT (tab), "ticked", g_ptr_array_new_with_free_func (g_free),
                           (GDestroyNotify) g_ptr_array_unref);
   mr_append (
       mr_append (keys, mr_card_new ()),
       mr_item_list_new (form, form->root, "key",
-                        _("Tick the columns that identify a row of the result, and add them as keys."),
-                           mr_declared_item_new, NULL));
+                        _ ("Tick the columns that identify a row of the result, and add them as keys."),
+                        mr_declared_item_new, NULL));
   GtkWidget *card = mr_append (repeats, mr_card_new ());
   mr_append (card, mr_item_list_new (form, form->root, "repeat",
-                                     _("Tick the columns that differ within a key, and add them as a repeating field. Columns that are added together stay together."),
-                                        create_repeat, NULL));
+                                     _ ("Tick the columns that differ within a key, and add them as a "
+                                        "repeating field. Columns that are added together stay together."),
+                                     create_repeat, NULL));
   mr_append (repeats, mr_help_line_new (card, NULL));
   mr_append (tab, sidebar_new (mr_bind (tab, form, form->root, NULL)));
   mr_append (tab, mr_scroller_new (content));
   gtk_window_set_default_size (GTK_WINDOW (frame), 920, 620);
-  mr_properties_frame_add_tab (frame, _("_Fields"), tab);
-  mr_append (mr_properties_frame_add_page (
-      frame, _("O_ptions")), mr_settings_card_new (form, form->root, MR_TAB_CONFIGURATION, NULL));
+  mr_properties_frame_add_tab (frame, _ ("_Fields"), tab);
+  mr_append (mr_properties_frame_add_page (frame, _ ("O_ptions")),
+             mr_settings_card_new (form, form->root, MR_TAB_CONFIGURATION, NULL));
 }

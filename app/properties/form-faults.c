@@ -47,11 +47,11 @@ check_setting (MrForm *self, MrElement *element, const MrSetting *setting)
   g_autoptr (GError) error = NULL;
   MrSetting labelled = *setting;
 
-  labelled.name = _(setting->label);
+  labelled.name = _ (setting->label);
   if (!value && setting->required
       && mr_condition_holds (&setting->applies, mr_form_part (self, element), element))
     add_fault (self->faults, literal ? MR_FAULT_MALFORMED : MR_FAULT_UNFINISHED, element, name,
-               g_strdup_printf (_("“%s” needs a value."), labelled.name));
+               g_strdup_printf (_ ("“%s” needs a value."), labelled.name));
   if (!value || (!literal && mr_value_has_parameter (value)))
     return;
 
@@ -59,14 +59,14 @@ check_setting (MrForm *self, MrElement *element, const MrSetting *setting)
   if (!mr_setting_validate (&labelled, text, &error))
     add_fault (self->faults, level, element, name, g_strdup (error->message));
   else if (setting->kind == MR_SETTING_NAME && is_name_taken (self, element, name, value))
-    add_fault (self->faults, level, element, name, g_strdup_printf (_("The name “%s” is taken."), value));
+    add_fault (self->faults, level, element, name, g_strdup_printf (_ ("The name “%s” is taken."), value));
   else if (setting->kind == MR_SETTING_COLUMN && mr_form_schema (self, setting)
            && !mr_form_find_column (self, setting, value))
     {
       g_autoptr (GPtrArray) names = mr_schema_names (mr_form_schema (self, setting));
       g_autofree char *suggestion = mr_suggest (text, names);
       add_fault (self->faults, MR_FAULT_ERROR, element, name,
-                 g_strdup_printf (_("There is no column “%s”.%s"), text, suggestion));
+                 g_strdup_printf (_ ("There is no column “%s”.%s"), text, suggestion));
     }
 }
 
@@ -88,7 +88,7 @@ check_element (MrForm *self, MrElement *element, const MrPart *part)
       check_setting (self, element, setting);
   if (element != self->root && only_holds_lists (part) && !mr_element_first (element, NULL))
     add_fault (self->faults, MR_FAULT_UNFINISHED, element, NULL,
-               g_strdup_printf (_("“%s” needs at least one column."), _(part->label)));
+               g_strdup_printf (_ ("“%s” needs at least one column."), _ (part->label)));
   for (const MrPart *const *list = part->parts; list && *list; list++)
     {
       if (!mr_form_shows (self, element, (*list)->name))
@@ -96,7 +96,7 @@ check_element (MrForm *self, MrElement *element, const MrPart *part)
       if ((*list)->if_missing && !mr_element_first (element, (*list)->name)
           && mr_condition_holds (&(*list)->applies, part, element))
         add_fault (self->faults, MR_FAULT_UNFINISHED, element, (*list)->name,
-                   g_strdup (_((*list)->if_missing)));
+                   g_strdup (_ ((*list)->if_missing)));
       MR_FOR_EACH_CHILD (child, element, (*list)->name)
         check_element (self, child, *list);
     }

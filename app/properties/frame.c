@@ -24,9 +24,9 @@ describe_result (const MrNode *node)
 
   for (guint i = 0; node && i < node->inputs->len; i++)
     if (!mr_node_input (node, i)->schema)
-      return g_strdup (_("The columns are not known yet, so they were not checked"));
+      return g_strdup (_ ("The columns are not known yet, so they were not checked"));
   if (!schema)
-    return g_strdup (_("No problems found"));
+    return g_strdup (_ ("No problems found"));
   g_autoptr (GPtrArray) names = mr_schema_names (schema);
   g_ptr_array_set_size (names, (int) MIN (names->len, 100));
   g_ptr_array_add (names, NULL);

@@ -168,7 +168,7 @@ mr_item_handle_new (MrBinding *row, gboolean whole_row)
 
   gtk_widget_add_css_class (handle, "handle");
   gtk_widget_set_cursor_from_name (handle, "grab");
-  gtk_widget_set_tooltip_text (handle, _("Drag to reorder, or press Alt+Up or Alt+Down"));
+  gtk_widget_set_tooltip_text (handle, _ ("Drag to reorder, or press Alt+Up or Alt+Down"));
   g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (on_drag_begun), row);
   g_signal_connect (drag, "drag-update", G_CALLBACK (on_dragged), row);
   g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (on_dropped), row);
@@ -187,5 +187,5 @@ remove_item (MrBinding *row)
 GtkWidget *
 mr_item_remove_button_new (MrBinding *row)
 {
-  return mr_icon_button_new ("user-trash-symbolic", _("Remove"), remove_item, row);
+  return mr_icon_button_new ("user-trash-symbolic", _ ("Remove"), remove_item, row);
 }

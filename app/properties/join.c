@@ -22,7 +22,7 @@ describe_input (MrForm *form, guint side)
                            : NULL;
 
   if (!port)
-    return g_strdup (_("Not connected"));
+    return g_strdup (_ ("Not connected"));
   const char *path = mr_element_get (port->node->settings, "path");
   return path && !mr_element_get (port->node->settings, "label") ? g_path_get_basename (path)
                                                                  : g_strdup (mr_node_title (port->node));
@@ -63,7 +63,7 @@ show_figures (MrBinding *results, const MrTrial *trial)
       guint64 matched = figures ? figures->matched[side] : 0,
               unmatched = figures ? figures->unmatched[side] : 0;
       g_autofree char *counts = figures ? describe_counts (matched, unmatched, trial->sample->partial)
-                                        : g_strdup (_("Matches are counted once the join can run."));
+                                        : g_strdup (_ ("Matches are counted once the join can run."));
       gtk_label_set_text (GTK_LABEL (cards[side].counts), counts);
       gtk_progress_bar_set_fraction (GTK_PROGRESS_BAR (cards[side].bar),
                                      (double) matched / (double) MAX (matched + unmatched, 1));
@@ -94,7 +94,7 @@ side_new (Side *side, const char *role)
   side->title = mr_append (line, mr_label_new (NULL, "heading"));
   side->bar = mr_append (card, gtk_progress_bar_new ());
   side->counts = mr_append (card, mr_label_new (NULL, "caption"));
-  mr_set_accessible_label (side->bar, _("Rows that matched"));
+  mr_set_accessible_label (side->bar, _ ("Rows that matched"));
   return card;
 }
 
@@ -105,7 +105,7 @@ inputs_new (MrForm *form, GtkWidget *results)
             *cells = mr_append (box, mr_cells_new ());
   MrBinding *binding = mr_bind (box, form, form->root, "from");
   GtkWidget *swap =
-      mr_icon_button_new ("object-flip-horizontal-symbolic", _("Swap Left and Right"), swap_inputs, binding);
+      mr_icon_button_new ("object-flip-horizontal-symbolic", _ ("Swap Left and Right"), swap_inputs, binding);
   g_auto (GStrv) words = mr_split_words (mr_element_get (form->root, "from"));
   Side *cards = g_new (Side, 2);
 
@@ -113,9 +113,9 @@ inputs_new (MrForm *form, GtkWidget *results)
   g_object_set_data (G_OBJECT (results), "sides", cards);
   g_object_set (swap, "name", "swap", "halign", GTK_ALIGN_CENTER, "sensitive", g_strv_length (words) == 2,
                 NULL);
-  mr_cells_add (cells, side_new (&cards[0], _(form->kind->input_labels[0])), 9);
+  mr_cells_add (cells, side_new (&cards[0], _ (form->kind->input_labels[0])), 9);
   mr_cells_add (cells, swap, 1);
-  mr_cells_add (cells, side_new (&cards[1], _(form->kind->input_labels[1])), 9);
+  mr_cells_add (cells, side_new (&cards[1], _ (form->kind->input_labels[1])), 9);
   mr_binding_watch (binding, update_titles);
   mr_binding_mark (binding);
   return box;
@@ -220,16 +220,16 @@ keys_new (MrForm *form)
   GtkWidget *header = mr_append (group, mr_box_new (GTK_ORIENTATION_HORIZONTAL, 8, NULL));
   MrBinding *binding = mr_bind (header, form, form->root, "on");
 
-  gtk_widget_set_hexpand (mr_append (header, mr_label_new (_("Keys"), "heading")), TRUE);
-  GtkWidget *caption = mr_append (header, mr_label_new (_("Suggested:"), "help"));
+  gtk_widget_set_hexpand (mr_append (header, mr_label_new (_ ("Keys"), "heading")), TRUE);
+  GtkWidget *caption = mr_append (header, mr_label_new (_ ("Suggested:"), "help"));
   GtkWidget *proposals = mr_append (header, mr_box_new (GTK_ORIENTATION_HORIZONTAL, 6, NULL));
   mr_binding_watch (mr_bind (proposals, form, form->root, NULL), update_proposals);
   g_object_bind_property (proposals, "visible", caption, "visible", G_BINDING_SYNC_CREATE);
-  mr_append (header, mr_add_button_new (_("Add Key"), add_key, binding));
+  mr_append (header, mr_add_button_new (_ ("Add Key"), add_key, binding));
   mr_binding_mark (binding);
   mr_append (mr_append (group, mr_card_new ()),
-             mr_item_list_new (form, form->root, "on",
-                               _(mr_part_find_part (form->part, "on")->if_missing), create_key, NULL));
+             mr_item_list_new (form, form->root, "on", _ (mr_part_find_part (form->part, "on")->if_missing),
+                               create_key, NULL));
   return group;
 }
 
@@ -238,7 +238,7 @@ mr_add_join_tabs (MrPropertiesFrame *frame, MrForm *form)
 {
   static const MrResultsClass class = { .show_figures = show_figures };
   GtkWidget *results = mr_results_new (form, &class);
-  GtkWidget *page = mr_add_page_with_results (frame, _("Con_figuration"), NULL, results);
+  GtkWidget *page = mr_add_page_with_results (frame, _ ("Con_figuration"), NULL, results);
 
   gtk_box_set_spacing (GTK_BOX (page), 12);
   mr_append (page, inputs_new (form, results));

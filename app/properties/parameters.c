@@ -61,7 +61,7 @@ update_uses (MrBinding *binding)
   name = name ? name : mr_element_get (binding->element, "name");
   guint count = name ? mr_count_parameter_uses (binding->form->root, name) : 0;
   g_autofree char *text = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u use", "%u uses", count), count);
-  gtk_label_set_text (GTK_LABEL (binding->widget), count > 0 ? text : _("Unused"));
+  gtk_label_set_text (GTK_LABEL (binding->widget), count > 0 ? text : _ ("Unused"));
 }
 
 static GtkWidget *
@@ -96,18 +96,18 @@ mr_properties_edit_parameters (GtkWindow *parent, MrPipeline *pipeline)
       mr_form_new (pipeline, mr_element_first (mr_pipeline_get_document (pipeline), "pipeline"),
                    &pipeline_part, replace_pipeline);
   MrPropertiesFrame *frame =
-      mr_properties_frame_new (parent, form, _("Parameters"), NULL, _("Change Parameters"));
-  GtkWidget *page = mr_properties_frame_add_page (frame, _("Parameters"));
+      mr_properties_frame_new (parent, form, _ ("Parameters"), NULL, _ ("Change Parameters"));
+  GtkWidget *page = mr_properties_frame_add_page (frame, _ ("Parameters"));
   GtkWidget *add =
-      mr_add_button_new (_("Add Parameter"), add_parameter, mr_bind (page, form, form->root, NULL));
-  GtkWidget *group = mr_append (page, mr_group_new (_("Parameters"), _(mr_parameter_part.help), add));
+      mr_add_button_new (_ ("Add Parameter"), add_parameter, mr_bind (page, form, form->root, NULL));
+  GtkWidget *group = mr_append (page, mr_group_new (_ ("Parameters"), _ (mr_parameter_part.help), add));
   GtkWidget *card = mr_append (group, mr_card_new ()), *captions = mr_caption_cells_new (&mr_parameter_part);
 
   mr_cells_add (captions, NULL, 2);
   mr_append (card, mr_table_header_new (captions, 1));
   mr_append (card, mr_item_list_new (form, form->root, mr_parameter_part.name,
-                                     _("With a parameter, one pipeline can read another file on each run."),
-                                        create_parameter, NULL));
+                                     _ ("With a parameter, one pipeline can read another file on each run."),
+                                     create_parameter, NULL));
   mr_append (group, mr_help_line_new (card, NULL));
   gtk_window_set_default_size (GTK_WINDOW (frame), 680, 440);
   mr_properties_frame_present (frame);

@@ -45,7 +45,7 @@ mr_properties_edit_node (GtkWindow *parent, MrPipeline *pipeline, const char *id
       problem && problem->node ? mr_form_locate (form, problem->element, problem->node->settings) : NULL;
   MrPropertiesFrame *frame =
       mr_properties_frame_new (parent, form, node ? mr_node_title (node) : id,
-                               form->kind ? _(form->part->label) : element->name, _("Change Settings"));
+                               form->kind ? _ (form->part->label) : element->name, _ ("Change Settings"));
 
   add_first_tabs (frame, form);
   mr_add_declared_tab (frame, form, MR_TAB_ADVANCED);

@@ -57,7 +57,7 @@ mr_show_cells (GtkLabel *label, const MrPreviewColumn *column, guint n_rows)
   for (guint row = 0; row < MIN (n_rows, MOST_ROWS); row++)
     {
       gsize start = g_string_append (text, row > 0 ? "\n" : "")->len;
-      append_cell (text, column->cells[row] ? column->cells[row] : _("null"));
+      append_cell (text, column->cells[row] ? column->cells[row] : _ ("null"));
       if (!column->cells[row])
         {
           add_attribute (attributes, pango_attr_style_new (PANGO_STYLE_ITALIC), start, text->len);
@@ -84,9 +84,9 @@ static void
 show_guess (GtkDropDown *types, const MrPreviewColumn *column)
 {
   GtkStringList *labels = GTK_STRING_LIST (gtk_drop_down_get_model (types));
-  g_autofree char *label =
-      column->declared ? g_strdup (_("Guess"))
-                       : g_strdup_printf (_("%s (guessed)"), mr_type_label (column->type));
+  g_autofree char *label = column->declared
+                               ? g_strdup (_ ("Guess"))
+                               : g_strdup_printf (_ ("%s (guessed)"), mr_type_label (column->type));
 
   if (!g_str_equal (label, gtk_string_list_get_string (labels, 0)))
     gtk_string_list_splice (labels, 0, 1, (const char *[]){ label, NULL });
@@ -144,16 +144,16 @@ set_up_column (MrForm *form, GtkListItem *item)
 {
   GtkWidget *box = mr_box_new (GTK_ORIENTATION_VERTICAL, 0, NULL);
   GtkWidget *head = mr_append (box, mr_box_new (GTK_ORIENTATION_VERTICAL, 2, "column-head"));
-  GtkStringList *labels = gtk_string_list_new ((const char *[]){ _("Guess"), NULL });
+  GtkStringList *labels = gtk_string_list_new ((const char *[]){ _ ("Guess"), NULL });
   MrBinding *binding = mr_bind (box, form, NULL, NULL);
 
   for (const MrChoice *choice = type_setting (form)->choices; choice->name; choice++)
-    gtk_string_list_append (labels, _(choice->label));
+    gtk_string_list_append (labels, _ (choice->label));
   gtk_widget_set_size_request (box, 148, -1);
   gtk_label_set_max_width_chars (GTK_LABEL (mr_append (head, mr_label_new (NULL, "heading"))),
                                  MOST_CHARACTERS);
   GtkWidget *types = mr_append (head, mr_drop_down_new (labels));
-  mr_set_accessible_label (types, _("Type"));
+  mr_set_accessible_label (types, _ ("Type"));
   gtk_widget_add_css_class (mr_append (box, g_object_new (GTK_TYPE_LABEL, "valign", GTK_ALIGN_START, NULL)),
                             "cells");
   g_object_set_data (G_OBJECT (box), "list-item", item);

@@ -27,7 +27,7 @@ describe_types (const MrReaderPreview *preview)
   for (guint i = 0; i < preview->n_columns; i++)
     guessed += !preview->columns[i].declared;
   if (guessed == 0)
-    return g_strdup (_("Every column has a declared type."));
+    return g_strdup (_ ("Every column has a declared type."));
   return g_strdup_printf (
       preview->complete
           ? g_dngettext (GETTEXT_PACKAGE, "Guessed the type of %u column.",
@@ -46,7 +46,7 @@ update_guesses (MrBinding *binding)
   if (!preview)
     {
       gtk_label_set_text (GTK_LABEL (binding->widget),
-                          node ? _("The rows show once the file can be read.") : _("Reading…"));
+                          node ? _ ("The rows show once the file can be read.") : _ ("Reading…"));
       return;
     }
   g_autofree char *types = describe_types (preview);
@@ -65,12 +65,12 @@ static GtkWidget *
 preview_new (MrForm *form)
 {
   GtkWidget *box = mr_box_new (GTK_ORIENTATION_VERTICAL, 0, "view");
-  GtkWidget *pin = gtk_button_new_with_mnemonic (_("_Pin These")),
-                                                 *guesses = mr_paragraph_new (NULL, "help");
-  GtkWidget *group = mr_group_new (_("What Was Guessed"), NULL, pin);
+  GtkWidget *pin = gtk_button_new_with_mnemonic (_ ("_Pin These")),
+            *guesses = mr_paragraph_new (NULL, "help");
+  GtkWidget *group = mr_group_new (_ ("What Was Guessed"), NULL, pin);
   MrBinding *binding = mr_bind (pin, form, form->root, NULL);
 
-  gtk_widget_set_tooltip_text (pin, _("Save the guesses as settings, so that the next file reads alike"));
+  gtk_widget_set_tooltip_text (pin, _ ("Save the guesses as settings, so that the next file reads alike"));
   g_signal_connect_swapped (pin, "clicked", G_CALLBACK (pin_guesses), binding);
   mr_binding_watch (binding, update_pin_button);
   mr_binding_watch (mr_bind (guesses, form, NULL, NULL), update_guesses);
@@ -102,9 +102,9 @@ on_reveal (GtkWidget *page, MrElement *element, const char *name, MrForm *form)
 void
 mr_add_reader_tabs (MrPropertiesFrame *frame, MrForm *form)
 {
-  mr_append (mr_properties_frame_add_page (
-      frame, _("_File")), mr_settings_card_new (form, form->root, MR_TAB_CONFIGURATION, NULL));
-  GtkWidget *columns = mr_properties_frame_add_page (frame, _("Co_lumns"));
+  mr_append (mr_properties_frame_add_page (frame, _ ("_File")),
+             mr_settings_card_new (form, form->root, MR_TAB_CONFIGURATION, NULL));
+  GtkWidget *columns = mr_properties_frame_add_page (frame, _ ("Co_lumns"));
   g_signal_connect_swapped (columns, "map", G_CALLBACK (fill_columns_page),
                             mr_bind (columns, form, form->root, NULL));
   g_signal_connect_object (form, "reveal", G_CALLBACK (on_reveal), columns, G_CONNECT_SWAPPED);

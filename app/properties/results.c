@@ -63,7 +63,7 @@ describe (const MrTrial *trial)
           : g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s row", "%s rows", sample->rows_seen), seen);
 
   /* Translators: %s is such as “12 rows”. */
-  return sample->partial ? g_strdup_printf (_("%s, from the start of the input only"), rows)
+  return sample->partial ? g_strdup_printf (_ ("%s, from the start of the input only"), rows)
                          : g_steal_pointer (&rows);
 }
 
@@ -73,10 +73,9 @@ show_results (MrBinding *binding, const MrTrial *trial)
 {
   Results *results = g_object_get_data (G_OBJECT (binding->widget), "results");
   gboolean failed = trial && !trial->sample;
-  g_autofree char *summary = !trial ? g_strdup (_("The rows show once the node can run."))
-: failed
-? g_strdup (trial->error->message)
-: describe (trial);
+  g_autofree char *summary = !trial   ? g_strdup (_ ("The rows show once the node can run."))
+                             : failed ? g_strdup (trial->error->message)
+                                      : describe (trial);
 
   if (failed && trial->graph->failure)
     {
@@ -101,8 +100,9 @@ mr_results_new (MrForm *form, const MrResultsClass *class)
   Results *results = g_memdup2 (&(Results){ class }, sizeof (Results));
 
   g_object_set_data_full (G_OBJECT (box), "results", results, g_free);
-  gtk_label_set_ellipsize (GTK_LABEL (
-      mr_append (header, mr_label_new (_("Sample of the Result"), "heading"))), PANGO_ELLIPSIZE_NONE);
+  gtk_label_set_ellipsize (
+      GTK_LABEL (mr_append (header, mr_label_new (_ ("Sample of the Result"), "heading"))),
+      PANGO_ELLIPSIZE_NONE);
   results->summary = mr_append (header, mr_paragraph_new (NULL, NULL));
   g_object_set (results->summary, "lines", 2, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   results->table = mr_box_new (GTK_ORIENTATION_HORIZONTAL, 0, "sample");

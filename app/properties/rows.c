@@ -30,7 +30,7 @@ static void
 update_override (MrBinding *binding)
 {
   const MrSetting *number = mr_overriding_setting (binding);
-  g_autofree char *text = number ? g_strdup_printf (_("Overridden by “%s”"), _(number->label)) : NULL;
+  g_autofree char *text = number ? g_strdup_printf (_ ("Overridden by “%s”"), _ (number->label)) : NULL;
 
   gtk_widget_set_visible (binding->widget, number != NULL);
   gtk_label_set_text (GTK_LABEL (binding->widget), text);
@@ -47,14 +47,14 @@ mr_setting_row_new (MrForm *form, MrElement *element, const char *name)
   GtkWidget *control = mr_control_new (form, element, name);
 
   g_object_set (texts, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
-  mr_append (title, mr_label_new (_(setting->label), NULL));
+  mr_append (title, mr_label_new (_ (setting->label), NULL));
   mr_binding_watch (mr_bind (mr_append (title, mr_label_new (NULL, "badge")), form, element, name),
                     update_override);
   if (setting->help)
     {
-      mr_append (texts, mr_paragraph_new (_(setting->help), "help"));
+      mr_append (texts, mr_paragraph_new (_ (setting->help), "help"));
       gtk_accessible_update_property (GTK_ACCESSIBLE (control), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                      _(setting->help), -1);
+                                      _ (setting->help), -1);
     }
   g_object_set (control, "tooltip-text", NULL, "hexpand", FALSE, "width-request",
                 GTK_IS_SWITCH (control) ? -1 : CONTROL_WIDTH, NULL);
@@ -136,7 +136,7 @@ mr_caption_cells_new (const MrPart *part)
   GtkWidget *cells = mr_cells_new ();
 
   for (const MrSetting *setting = part->settings; setting && setting->name; setting++)
-    mr_cells_add (cells, mr_label_new (_(setting->label), NULL), weigh (setting));
+    mr_cells_add (cells, mr_label_new (_ (setting->label), NULL), weigh (setting));
   return cells;
 }
 

@@ -26,8 +26,8 @@ mr_add_key_list_tabs (MrPropertiesFrame *frame, MrForm *form)
 {
   static const MrResultsClass results = { find_key_interest };
   MrBinding *ticks;
-  GtkWidget *page = mr_add_page_with_results (frame, _("_Keys"), sidebar_new (form, "key", &ticks),
-                                                        mr_results_new (form, &results));
+  GtkWidget *page = mr_add_page_with_results (frame, _ ("_Keys"), sidebar_new (form, "key", &ticks),
+                                              mr_results_new (form, &results));
 
   mr_append (page, mr_list_group_new (form, form->root, mr_part_find_part (form->part, "key"), NULL));
 }
@@ -85,8 +85,8 @@ static GtkWidget *
 mode_new (MrBinding *ticks)
 {
   GtkWidget *box = mr_box_new (GTK_ORIENTATION_HORIZONTAL, 0, "linked");
-  GtkWidget *keep = mr_append (box, gtk_toggle_button_new_with_mnemonic (_("_Keep Ticked")));
-  GtkWidget *drop = mr_append (box, gtk_toggle_button_new_with_mnemonic (_("_Drop Ticked")));
+  GtkWidget *keep = mr_append (box, gtk_toggle_button_new_with_mnemonic (_ ("_Keep Ticked")));
+  GtkWidget *drop = mr_append (box, gtk_toggle_button_new_with_mnemonic (_ ("_Drop Ticked")));
 
   g_object_set_data_full (G_OBJECT (ticks->widget), "kept", g_hash_table_new (NULL, NULL),
                           (GDestroyNotify) g_hash_table_unref);
@@ -112,13 +112,13 @@ mr_add_select_tabs (MrPropertiesFrame *frame, MrForm *form)
   MrBinding *ticks;
   GtkWidget *sidebar = sidebar_new (form, mr_element_first (form->root, "drop") ? "drop" : "column", &ticks);
   GtkWidget *page =
-      mr_add_page_with_results (frame, _("Co_lumns"), sidebar, mr_results_new (form, &plain_results));
+      mr_add_page_with_results (frame, _ ("Co_lumns"), sidebar, mr_results_new (form, &plain_results));
   GtkWidget *actions =
       mr_append (adw_bin_get_child (ADW_BIN (sidebar)), mr_box_new (GTK_ORIENTATION_VERTICAL, 6, "actions"));
   GtkWidget *all = mr_append (actions, mr_box_new (GTK_ORIENTATION_HORIZONTAL, 6, NULL));
 
-  mr_append (all, mr_button_new (_("Tick _All"), tick_all, ticks));
-  mr_append (all, mr_button_new (_("Tick _None"), tick_none, ticks));
+  mr_append (all, mr_button_new (_ ("Tick _All"), tick_all, ticks));
+  mr_append (all, mr_button_new (_ ("Tick _None"), tick_none, ticks));
   gtk_box_set_homogeneous (GTK_BOX (all), TRUE);
   gtk_box_set_homogeneous (GTK_BOX (mr_append (actions, mode_new (ticks))), TRUE);
   for (const MrPart *const *list = form->part->parts; *list; list++)

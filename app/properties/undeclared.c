@@ -37,8 +37,8 @@ add_row (GtkWidget *card, MrForm *form, MrElement *element, const char *attribut
   mr_append (texts, mr_label_new (what, "help"));
   mr_append (texts, mr_paragraph_new (text, NULL));
   mr_append (texts, mr_fault_label_new (form, element, name));
-  mr_append (row, name ? mr_icon_button_new ("user-trash-symbolic", _("Remove"), remove_attribute, binding)
-                                             : mr_item_remove_button_new (binding));
+  mr_append (row, name ? mr_icon_button_new ("user-trash-symbolic", _ ("Remove"), remove_attribute, binding)
+                       : mr_item_remove_button_new (binding));
   mr_binding_mark (binding);
   mr_binding_watch (binding, update_row);
 }
@@ -51,7 +51,7 @@ add_rows (GtkWidget *card, MrForm *form, MrElement *element)
       const MrAttribute *attribute = &g_array_index (element->attributes, MrAttribute, i);
       g_autofree char *text = g_strdup_printf ("%s = %s", attribute->name, attribute->value);
       if (!mr_form_setting (form, element, attribute->name))
-        add_row (card, form, element, attribute->name, _("Unknown setting"), text);
+        add_row (card, form, element, attribute->name, _ ("Unknown setting"), text);
     }
   for (guint i = 0; i < element->children->len; i++)
     {
@@ -60,7 +60,7 @@ add_rows (GtkWidget *card, MrForm *form, MrElement *element)
       if (mr_form_part (form, child))
         add_rows (card, form, child);
       else
-        add_row (card, form, child, NULL, child->name ? _("Unknown element") : _("Comment"), text);
+        add_row (card, form, child, NULL, child->name ? _ ("Unknown element") : _ ("Comment"), text);
     }
 }
 
@@ -71,7 +71,7 @@ mr_append_undeclared (GtkWidget *box, MrForm *form)
 
   add_rows (card, form, form->root);
   if (gtk_widget_get_first_child (card))
-    mr_append (mr_append (
-        box, mr_group_new (_("Also in the File"), _("These are kept unless you remove them."), NULL)),
-        card);
+    mr_append (mr_append (box, mr_group_new (_ ("Also in the File"),
+                                             _ ("These are kept unless you remove them."), NULL)),
+               card);
 }

@@ -111,7 +111,7 @@ update_fields (MrBinding *card)
   if (!gtk_widget_get_first_child (card->widget))
     mr_append (
         card->widget,
-        mr_paragraph_new (_("No numbered columns, such as phone_1 and phone_2, come in."), "placeholder"));
+        mr_paragraph_new (_ ("No numbered columns, such as phone_1 and phone_2, come in."), "placeholder"));
 }
 
 static MrInterest
@@ -124,10 +124,11 @@ void
 mr_add_unflatten_tabs (MrPropertiesFrame *frame, MrForm *form)
 {
   static const MrResultsClass results = { find_interest };
-  GtkWidget *page = mr_add_page_with_results (frame, _("F_ield"), NULL, mr_results_new (form, &results));
-  GtkWidget *group = mr_append (
-      page, mr_group_new (_("Fields in the Input"), _("Tick the field whose slots become rows. Fields that are ticked together stay together, slot by slot."),
-                                                        NULL));
+  GtkWidget *page = mr_add_page_with_results (frame, _ ("F_ield"), NULL, mr_results_new (form, &results));
+  GtkWidget *group = mr_append (page, mr_group_new (_ ("Fields in the Input"),
+                                                    _ ("Tick the field whose slots become rows. Fields that "
+                                                       "are ticked together stay together, slot by slot."),
+                                                    NULL));
   MrBinding *card = mr_bind (mr_append (group, mr_card_new ()), form, form->root, "repeat");
 
   mr_binding_watch (card, update_fields);

@@ -32,7 +32,7 @@ write_report (const Export *export, GError **error)
 
   if (mr_graph_needs_file (report.graph, export->path))
     return mr_fail (error, MR_ERROR_OUTPUT,
-                    _("That is the pipeline or one of its files. Choose another name."));
+                    _ ("That is the pipeline or one of its files. Choose another name."));
 
   g_autofree char *html = mr_report_html (&report, error);
   return html && mr_output_file_replace (export->path, html, strlen (html), error);
@@ -56,7 +56,7 @@ finish_exporting (GObject *application, GAsyncResult *result, gpointer data)
   g_autoptr (MrWindow) self = g_weak_ref_get (&export->window);
   g_autoptr (GError) error = NULL;
   g_autofree char *name = g_filename_display_basename (export->path);
-  g_autofree char *text = g_strdup_printf (_("Exported “%s”"), name);
+  g_autofree char *text = g_strdup_printf (_ ("Exported “%s”"), name);
 
   g_application_release (G_APPLICATION (application));
   if (!self || !self->pipeline)
@@ -64,7 +64,7 @@ finish_exporting (GObject *application, GAsyncResult *result, gpointer data)
   if (g_task_propagate_boolean (G_TASK (result), &error))
     mr_window_toast_file (self, text, export->path);
   else
-    mr_dialogs_show_error (GTK_WINDOW (self), _("Could Not Export the Report"), error->message);
+    mr_dialogs_show_error (GTK_WINDOW (self), _ ("Could Not Export the Report"), error->message);
 }
 
 /* NULL if there is a run to report on. */
@@ -72,13 +72,13 @@ static const char *
 find_obstacle (MrWindow *self)
 {
   if (!self->job)
-    return _("Run the pipeline first: a report is made from a run");
+    return _ ("Run the pipeline first: a report is made from a run");
   if (mr_job_get_state (self->job) == MR_JOB_RUNNING)
-    return _("The report can be exported when the run has finished");
+    return _ ("The report can be exported when the run has finished");
   if (!self->job_is_current)
-    return _("Run the pipeline first: it was edited since the last run");
+    return _ ("Run the pipeline first: it was edited since the last run");
   if (mr_job_get_state (self->job) != MR_JOB_SUCCEEDED)
-    return _("Run the pipeline first: the last run did not finish");
+    return _ ("Run the pipeline first: the last run did not finish");
   return NULL;
 }
 

@@ -24,7 +24,7 @@ use_measured (MrAggregateView *self)
   if (!element)
     return;
   mr_aggregate_use_measured (self->measured, element);
-  mr_pipeline_commit (self->pipeline, g_steal_pointer (&edit), _("Use Measured Values"));
+  mr_pipeline_commit (self->pipeline, g_steal_pointer (&edit), _ ("Use Measured Values"));
 }
 
 /* Both bars of a store are on one scale, so a poor hint shows as a mismatch. */
@@ -37,7 +37,7 @@ comparison_new (const MrKeyTableFigures *figures)
 
   gtk_widget_add_css_class (box, "comparison");
   gtk_widget_add_css_class (hinted, "hinted");
-  gtk_widget_set_tooltip_text (box, _("Hinted above, measured below"));
+  gtk_widget_set_tooltip_text (box, _ ("Hinted above, measured below"));
   gtk_box_append (GTK_BOX (box), hinted);
   gtk_box_append (GTK_BOX (box), mr_figures_bar_new (figures->keys, MAX (figures->hint, figures->keys)));
   return box;
@@ -48,13 +48,13 @@ add_store (GtkGrid *table, int row, const MrOutputFigures *output, guint index)
 {
   const MrStoreFigures *store = &output->stores[index];
   g_autofree char *name =
-      index ? g_strdup_printf (_("Distinct values of “%s” in “%s”"), store->name, output->stores[0].name)
-            : g_strdup_printf (_("Keys of “%s”"), store->name);
+      index ? g_strdup_printf (_ ("Distinct values of “%s” in “%s”"), store->name, output->stores[0].name)
+            : g_strdup_printf (_ ("Keys of “%s”"), store->name);
 
   mr_figures_add_name (table, row, name);
   gtk_grid_attach (table, comparison_new (&store->table), 1, row, 1, 1);
   mr_figures_add_cell (table, 2, row,
-                       store->table.hint ? mr_format_count (store->table.hint) : g_strdup (_("No hint")));
+                       store->table.hint ? mr_format_count (store->table.hint) : g_strdup (_ ("No hint")));
   mr_figures_add_cell (table, 3, row, mr_format_count (store->table.keys));
   mr_figures_add_cell (table, 4, row, mr_format_count (store->table.extensions));
   mr_figures_add_cell (table, 5, row, g_format_size (store->table.bytes));
@@ -63,8 +63,8 @@ add_store (GtkGrid *table, int row, const MrOutputFigures *output, guint index)
 static GtkWidget *
 table_new (const MrNode *measured, GtkBox *strip)
 {
-  GtkGrid *table = mr_figures_table_new ((const char *[]){
-      _("Store"), "", _("Hinted"), _("Measured"), _("Extensions"), _("Memory"), NULL });
+  GtkGrid *table = mr_figures_table_new ((const char *[]){ _ ("Store"), "", _ ("Hinted"), _ ("Measured"),
+                                                           _ ("Extensions"), _ ("Memory"), NULL });
   guint64 extensions = 0, bytes = 0;
   int row = 1;
 
@@ -80,9 +80,9 @@ table_new (const MrNode *measured, GtkBox *strip)
         }
     }
   mr_figures_set_rows_in (strip, measured);
-  mr_figures_set (strip, 1, _("Rows Out"), mr_format_count (measured->figures.rows_out), NULL);
-  mr_figures_set (strip, 2, _("Extensions"), mr_format_count (extensions), NULL);
-  mr_figures_set (strip, 3, _("Memory"), g_format_size (bytes), NULL);
+  mr_figures_set (strip, 1, _ ("Rows Out"), mr_format_count (measured->figures.rows_out), NULL);
+  mr_figures_set (strip, 2, _ ("Extensions"), mr_format_count (extensions), NULL);
+  mr_figures_set (strip, 3, _ ("Memory"), g_format_size (bytes), NULL);
   return GTK_WIDGET (table);
 }
 
@@ -111,8 +111,9 @@ mr_aggregate_view_new (MrPipeline *pipeline, MrJob *job, const MrNode *measured,
   MrAggregateView *self =
       g_object_new (MR_TYPE_AGGREGATE_VIEW, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 10, NULL);
   GtkBox *footer = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12));
-  GtkWidget *button = gtk_button_new_with_mnemonic (_("_Use Measured Values"));
-  const char *help = _("Fills the Advanced tab, so that no store has to be extended. Hints change speed and memory, never a result.");
+  GtkWidget *button = gtk_button_new_with_mnemonic (_ ("_Use Measured Values"));
+  const char *help = _ ("Fills the Advanced tab, so that no store has to be extended. Hints change speed and "
+                        "memory, never a result.");
 
   self->pipeline = g_object_ref (pipeline);
   self->job = g_object_ref (job);

@@ -66,7 +66,7 @@ show_proposal (MrDiscoveryView *self)
 {
   const MrProposal *proposal = self->proposal;
   GtkGrid *table = mr_figures_table_new (
-      (const char *[]){ _("Columns That Vary Together"), _("Most Values"), _("Repeats"), NULL });
+      (const char *[]){ _ ("Columns That Vary Together"), _ ("Most Values"), _ ("Repeats"), NULL });
 
   for (int row = 1; row <= (int) proposal->fields->len; row++)
     {
@@ -80,11 +80,13 @@ show_proposal (MrDiscoveryView *self)
     }
   adw_bin_set_child (self->fields, GTK_WIDGET (table));
 
-  g_autofree char *coverage = g_strdup_printf (_("Each count holds %g%% of the keys."), self->percent);
-  g_autofree char *text = g_strjoin (
-      "\n", coverage,
-      proposal->cross_product
-      ? _("The rows are a cross product of these fields, so duplicates will be removed.") : NULL, NULL);
+  g_autofree char *coverage = g_strdup_printf (_ ("Each count holds %g%% of the keys."), self->percent);
+  g_autofree char *text =
+      g_strjoin ("\n", coverage,
+                 proposal->cross_product
+                     ? _ ("The rows are a cross product of these fields, so duplicates will be removed.")
+                     : NULL,
+                 NULL);
   show_step (self, "use", text);
 }
 
@@ -103,7 +105,7 @@ finish_finding (GObject *source, GAsyncResult *result, gpointer data)
   if (!proposal)
     show_step (self, "find", error->message);
   else if (proposal->fields->len == 0)
-    show_step (self, "find", _("No column varies within a key, so there is nothing to repeat."));
+    show_step (self, "find", _ ("No column varies within a key, so there is nothing to repeat."));
   else
     show_proposal (self);
 }
@@ -121,7 +123,7 @@ find (MrDiscoveryView *self)
   g_autoptr (GTask) task = g_task_new (NULL, self->finding, finish_finding, self);
   g_task_set_task_data (task, g_memdup2 (&request, sizeof request), free_request);
   g_task_run_in_thread (task, find_in_thread);
-  show_step (self, "stop", _("Reading the whole input…"));
+  show_step (self, "stop", _ ("Reading the whole input…"));
 }
 
 static void
@@ -130,7 +132,7 @@ start_over (MrDiscoveryView *self)
   g_cancellable_cancel (self->finding);
   adw_bin_set_child (self->fields, NULL);
   show_step (self, "find",
-             _("Millrace can find the columns that vary within a key, and propose their counts."));
+             _ ("Millrace can find the columns that vary within a key, and propose their counts."));
 }
 
 static void
@@ -139,7 +141,7 @@ use_proposal (MrDiscoveryView *self)
   MrEdit *edit = mr_pipeline_begin_edit (self->pipeline);
 
   mr_proposal_apply (self->proposal, mr_find_node_element (mr_edit_root (edit), self->id));
-  mr_pipeline_commit (self->pipeline, edit, _("Add Repeating Fields"));
+  mr_pipeline_commit (self->pipeline, edit, _ ("Add Repeating Fields"));
 }
 
 static void

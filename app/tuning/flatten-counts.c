@@ -46,7 +46,7 @@ static void
 let_go (MrFlattenView *self)
 {
   self->is_held = FALSE;
-  mr_flatten_view_apply (self, _("Change Repeat Count"));
+  mr_flatten_view_apply (self, _ ("Change Repeat Count"));
 }
 
 static gboolean
@@ -112,7 +112,7 @@ add_field (MrFlattenView *self, const char *name)
   GtkBox *row = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6));
   GtkWidget *spin = gtk_spin_button_new_with_range (1, MR_MOST_REPEATS, 1);
   GtkEventController *focus = gtk_event_controller_focus_new ();
-  g_autofree char *label = g_strdup_printf (_("Repeats of %s"), name);
+  g_autofree char *label = g_strdup_printf (_ ("Repeats of %s"), name);
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (spin), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
   g_signal_connect_object (spin, "value-changed", G_CALLBACK (follow_spin), self, G_CONNECT_SWAPPED);

@@ -55,9 +55,8 @@ others_overflow (MrTuner *tuner, const MrForecast *forecasts)
 void
 mr_flatten_view_show_forecast (MrFlattenView *self)
 {
-  const char *captions[] = {
-    _("Rows Out"),    _("Overflow Rows"), _("Keys in One Row"),
-                                               _("Empty Slots"), _("Columns"),       _("Estimated Size") };
+  const char *captions[] = { _ ("Rows Out"),    _ ("Overflow Rows"), _ ("Keys in One Row"),
+                             _ ("Empty Slots"), _ ("Columns"),       _ ("Estimated Size") };
   const MrForecast *forecasts = mr_tuner_get_forecasts (self->tuner);
 
   /* The style fades what is pending only after a moment, so a short wait does not flicker. */
@@ -74,9 +73,9 @@ mr_flatten_view_show_forecast (MrFlattenView *self)
 
       if (!g_str_equal (now, before))
         /* Translators: %s is a figure before the counts were changed. */
-        note = g_strdup_printf (_("was %s"), before);
+        note = g_strdup_printf (_ ("was %s"), before);
       else if (i == OVERFLOW_ROWS && others_overflow (self->tuner, forecasts))
-        note = g_strdup (_("from other fields"));
+        note = g_strdup (_ ("from other fields"));
       mr_figures_set (self->strip, i, captions[i], now, note);
     }
   gtk_widget_queue_draw (GTK_WIDGET (self->tradeoff));

@@ -19,7 +19,7 @@ copy_report (MrFlattenView *self)
     return;
   gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), report);
   gtk_popover_popdown (GTK_POPOVER (self->report_popover));
-  gtk_widget_activate_action (GTK_WIDGET (self), "win.toast", "s", _("Report copied"));
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.toast", "s", _ ("Report copied"));
 }
 
 static void
@@ -43,7 +43,7 @@ follow_choices (MrFlattenView *self)
   self->choices->log_keys = gtk_toggle_button_get_active (self->log_keys);
 
   /* Translators: the share of keys that are to fit, such as 99.5%. */
-  g_autofree char *label = g_strdup_printf (_("Cover %g%%"), self->choices->target);
+  g_autofree char *label = g_strdup_printf (_ ("Cover %g%%"), self->choices->target);
   adw_split_button_set_label (self->cover, label);
   show_tuner (self);
 }
@@ -78,8 +78,8 @@ finish_cover (MrFlattenView *self, gboolean is_best)
   if (is_capped || !is_best)
     gtk_widget_activate_action (GTK_WIDGET (self), "win.toast", "s",
                                 is_capped
-                                ? _("A count has reached its limit, so fewer keys may fit")
-                                : _("This is the narrowest table found; there may be a narrower one"));
+                                    ? _ ("A count has reached its limit, so fewer keys may fit")
+                                    : _ ("This is the narrowest table found; there may be a narrower one"));
 }
 
 static void
@@ -88,7 +88,7 @@ revert (GtkWidget *widget, const char *action, GVariant *parameter)
   MrFlattenView *self = MR_FLATTEN_VIEW (widget);
 
   mr_tuner_revert (self->tuner);
-  mr_flatten_view_apply (self, _("Revert Repeat Counts"));
+  mr_flatten_view_apply (self, _ ("Revert Repeat Counts"));
 }
 
 static void

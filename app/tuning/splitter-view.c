@@ -6,7 +6,7 @@ GtkWidget *
 mr_splitter_view_new (const MrNode *measured, GtkBox *strip)
 {
   GtkGrid *table = mr_figures_table_new (
-      (const char *[]){ _("Output"), "", _("Rows"), _("Share"), _("Batches"), NULL });
+      (const char *[]){ _ ("Output"), "", _ ("Rows"), _ ("Share"), _ ("Batches"), NULL });
   guint64 all = 0, most = 0, fewest = G_MAXUINT64;
 
   for (guint i = 0; i < measured->outputs->len; i++)
@@ -30,10 +30,10 @@ mr_splitter_view_new (const MrNode *measured, GtkBox *strip)
 
   double skew = all ? (double) most * measured->outputs->len / (double) all : 1;
   mr_figures_set_rows_in (strip, measured);
-  mr_figures_set (strip, 1, _("Most Rows"), mr_format_count (most), NULL);
-  mr_figures_set (strip, 2, _("Fewest Rows"), mr_format_count (fewest), NULL);
+  mr_figures_set (strip, 1, _ ("Most Rows"), mr_format_count (most), NULL);
+  mr_figures_set (strip, 2, _ ("Fewest Rows"), mr_format_count (fewest), NULL);
   /* Translators: a factor, such as 1.25×. */
-  mr_figures_set (
-      strip, 3, _("Skew"), g_strdup_printf (_("%.2f×"), skew), g_strdup (_("most rows over the average")));
+  mr_figures_set (strip, 3, _ ("Skew"), g_strdup_printf (_ ("%.2f×"), skew),
+                  g_strdup (_ ("most rows over the average")));
   return GTK_WIDGET (table);
 }

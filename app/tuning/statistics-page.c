@@ -35,7 +35,7 @@ view_new (MrStatisticsPage *self, MrJob *job)
 
   g_autofree char *rows = mr_format_count (measured->figures.load->rows_in);
   g_autofree char *keys = mr_format_count (measured->figures.load->unique_keys);
-  g_autofree char *summary = g_strdup_printf (_("Rows in: %s · Keys: %s"), rows, keys);
+  g_autofree char *summary = g_strdup_printf (_ ("Rows in: %s · Keys: %s"), rows, keys);
   gtk_label_set_text (self->summary, summary);
   return mr_flatten_view_new (self->pipeline, measured, self->strip, &self->choices);
 }

@@ -110,23 +110,27 @@ cast (MrCall *call, MrDatum *result)
     return TRUE;
   g_autofree char *value = mr_cell_describe (mr_datum_write (&call->arguments[0], from, call->arena));
   if (!plain)
-    return mr_call_fail (call, _("%s is in a local spelling, which other cells of its column keep from being read. On the reader, list those in “nulls”, or set “decimal-mark”."),
-                                  value);
+    return mr_call_fail (call,
+                         _ ("%s is in a local spelling, which other cells of its column keep from being "
+                            "read. On the reader, list those in “nulls”, or set “decimal-mark”."),
+                         value);
   return mr_call_fail (
-      call, _("%s cannot be converted to %s. In an expression, try_cast gives null for such a value."),
-               value, mr_type_name (call->term->type));
+      call, _ ("%s cannot be converted to %s. In an expression, try_cast gives null for such a value."),
+      value, mr_type_name (call->term->type));
 }
 
 const MrFunction mr_cast_functions[] = {
-  [MR_CAST] = {
-      { "cast", "value as type",
-        N_("Converts to text, integer, decimal, decimal(digits, places), float, boolean, date or timestamp. Numbers are rounded to fit.") },
-        .apply = cast, .variant = MR_CAST },
-      [MR_TRY_CAST] = { { "try_cast", "value as type", N_("Like cast, but null where that would fail.") },
-                          .apply = cast, .variant = MR_TRY_CAST },
-                        [MR_CONVERT] = { { "exact cast" }, .apply = cast, .variant = MR_CONVERT },
-                        { { NULL } },
-      };
+  [MR_CAST] = { { "cast", "value as type",
+                  N_ ("Converts to text, integer, decimal, decimal(digits, places), float, boolean, date or "
+                      "timestamp. Numbers are rounded to fit.") },
+                .apply = cast,
+                .variant = MR_CAST },
+  [MR_TRY_CAST] = { { "try_cast", "value as type", N_ ("Like cast, but null where that would fail.") },
+                    .apply = cast,
+                    .variant = MR_TRY_CAST },
+  [MR_CONVERT] = { { "exact cast" }, .apply = cast, .variant = MR_CONVERT },
+  { { NULL } },
+};
 
 MrTerm *
 mr_term_new_cast (MrTerm *argument, MrType type, MrCastKind kind, MrArena *arena)

@@ -26,8 +26,8 @@ check_column (Checker *checker, MrTerm *term)
     {
       g_autoptr (GPtrArray) names = mr_schema_names (checker->schema);
       g_autofree char *suggestion = mr_suggest (term->name, names);
-      return mr_fail (checker->error, MR_ERROR_PIPELINE,
-                      _("There is no column “%s”.%s"), term->name, suggestion);
+      return mr_fail (checker->error, MR_ERROR_PIPELINE, _ ("There is no column “%s”.%s"), term->name,
+                      suggestion);
     }
   term->column = (guint) index;
   mr_column_use (column_of (checker, term), MR_USE_CELLS);
@@ -89,12 +89,12 @@ refuse_type (Checker *checker, const MrTerm *term, const char *wanted)
   *checker->fault = term->span;
   if (column == NULL)
     return mr_fail (checker->error, MR_ERROR_VALUE,
-                    _("This has the type %s, where %s is needed. Convert it with cast."),
-                       mr_type_name (term->type), wanted);
+                    _ ("This has the type %s, where %s is needed. Convert it with cast."),
+                    mr_type_name (term->type), wanted);
   g_autofree char *reason = mr_column_explain_text (column);
   return mr_fail (checker->error, MR_ERROR_VALUE,
-                  _("The column “%s” has the type %s, where %s is needed.%s"), column->name,
-                     mr_type_name (column->type), wanted, reason);
+                  _ ("The column “%s” has the type %s, where %s is needed.%s"), column->name,
+                  mr_type_name (column->type), wanted, reason);
 }
 
 /* The type that an untyped constant's spelling has. */
@@ -130,8 +130,9 @@ settle (Checker *checker, MrTerm *term, MrType type)
     return TRUE;
   g_autofree char *value = mr_cell_describe (text);
   return mr_fail (checker->error, MR_ERROR_VALUE,
-                  _("%s is no value of the type %s, which it meets here. To compare as text, declare the column’s “type” as text, or use cast."),
-                     value, mr_type_name (type));
+                  _ ("%s is no value of the type %s, which it meets here. To compare as text, declare the "
+                     "column’s “type” as text, or use cast."),
+                  value, mr_type_name (type));
 }
 
 /* Integers are decimals and dates are timestamps already, so only floats and text need converting. */
@@ -163,13 +164,15 @@ require (Checker *checker, MrTerm **place, char letter)
       *checker->fault = term->span;
       return letter != 'c' || ((*place)->kind == MR_TERM_CONSTANT && !term->constant.null)
              || mr_fail (checker->error, MR_ERROR_PIPELINE,
-                         _("This has to be text in single quotes, or a parameter."));
+                         _ ("This has to be text in single quotes, or a parameter."));
     }
   if (!use (checker, term, letter == 'b' ? MR_USE_TYPE : MR_USE_MEANING) || !settle (checker, term, type))
     return FALSE;
   if (!mr_type_widen (term->type, type, &wide))
     return refuse_type (checker, term,
-                        letter == 'b' ? _("a condition") : letter == 'd' ? _("a date") : _("a number"));
+                        letter == 'b'   ? _ ("a condition")
+                        : letter == 'd' ? _ ("a date")
+                                        : _ ("a number"));
   if (letter == 'i' && wide != MR_TYPE_INTEGER)
     *place = mr_term_new_cast (term, MR_TYPE_INTEGER, MR_CONVERT, checker->arena);
   return TRUE;
@@ -286,9 +289,8 @@ check_cast (Checker *checker, MrTerm *term)
   const GPtrArray *sources = sources_of (untrimmed, checker->schema, checker->arena);
   term->prepared = sources->len > 0 ? mr_column_text_typing (sources->pdata[0]) : NULL;
   return mr_can_cast (argument->type, term->type)
-         || mr_fail (checker->error, MR_ERROR_VALUE,
-                     _("The type %s cannot be converted to %s."), mr_type_name (argument->type),
-                        mr_type_name (term->type));
+         || mr_fail (checker->error, MR_ERROR_VALUE, _ ("The type %s cannot be converted to %s."),
+                     mr_type_name (argument->type), mr_type_name (term->type));
 }
 
 static gboolean

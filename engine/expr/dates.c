@@ -41,7 +41,7 @@ prepare_unit (MrTerm *term, MrArena *arena, GError **error)
   g_autoptr (GString) names = g_string_new (unit_names[0]);
   for (Unit unit = QUARTER; unit <= last; unit++)
     g_string_append_printf (names, ", %s", unit_names[unit]);
-  return mr_fail (error, MR_ERROR_PIPELINE, _("The unit has to be one of: %s."), names->str);
+  return mr_fail (error, MR_ERROR_PIPELINE, _ ("The unit has to be one of: %s."), names->str);
 }
 
 static Unit
@@ -111,7 +111,7 @@ give_seconds (MrCall *call, MrDatum *result, gint64 seconds)
   result->moment.seconds = seconds;
   return (seconds >= mr_civil_seconds ((MrCivil){ 1, 1, 1 })
           && seconds < mr_civil_seconds ((MrCivil){ 10000, 1, 1 }))
-         || mr_call_fail (call, _("The date overflows the years 1 to 9999."));
+         || mr_call_fail (call, _ ("The date overflows the years 1 to 9999."));
 }
 
 /* The same day and time in another month, or that month's last day. */
@@ -173,7 +173,7 @@ refuse_timestamps (MrTerm *term, MrArena *arena, GError **error)
 {
   return MAX (term->arguments[0]->type, term->arguments[1]->type) != MR_TYPE_TIMESTAMP
          || mr_fail (error, MR_ERROR_VALUE,
-                     _("Timestamps cannot be subtracted without a unit. Use date_diff."));
+                     _ ("Timestamps cannot be subtracted without a unit. Use date_diff."));
 }
 
 static gboolean
@@ -193,7 +193,7 @@ prepare_pattern (MrTerm *term, MrArena *arena, GError **error)
     term->type = MR_TYPE_TIMESTAMP;
   return pattern != NULL
          || mr_fail (error, MR_ERROR_PIPELINE,
-                     _("This is no date pattern, such as 'dd/MM/yyyy HH:mm' or '%%d/%%m/%%Y'."));
+                     _ ("This is no date pattern, such as 'dd/MM/yyyy HH:mm' or '%%d/%%m/%%Y'."));
 }
 
 static gboolean
@@ -204,7 +204,7 @@ parse (MrCall *call, MrDatum *result)
   if (plain.data != NULL && mr_datum_parse (result, call->term->type, plain, call->arena))
     return TRUE;
   g_autofree char *value = mr_cell_describe (call->arguments[0].text);
-  return mr_call_fail (call, _("%s does not fit the date pattern."), value);
+  return mr_call_fail (call, _ ("%s does not fit the date pattern."), value);
 }
 
 static gboolean
@@ -224,61 +224,55 @@ const MrFunction mr_date_functions[] = {
   { { "date +" }, "di", MR_TYPE_OF_ARGUMENTS, add_days, .variant = 1 },
   { { "date -" }, "di", MR_TYPE_OF_ARGUMENTS, add_days, .variant = -1 },
   { { "date - date" }, "dd", MR_TYPE_INTEGER, days_between, .prepare = refuse_timestamps },
-  PART (
-      "year", YEAR, N_("The year.")),
-      PART (
-          "quarter", QUARTER, N_("The quarter, from 1 to 4.")),
-          PART (
-              "month", MONTH, N_("The month, from 1 to 12.")),
-              PART (
-                  "week", WEEK, N_("The week of the year, by ISO 8601.")),
-                  PART (
-                      "day", DAY, N_("The day of the month.")),
-                      PART (
-                          "weekday", WEEKDAY, N_("From 1 for Monday to 7 for Sunday.")),
-                          PART (
-                              "dayofyear", DAY_OF_YEAR, N_("The day of the year.")),
-                              PART (
-                                  "hour",
-                                  HOUR,
-                                  N_("The hour, from 0 to 23.")),
-                                  PART ("minute", MINUTE, N_("The minute.")),
-                                        PART ("second", SECOND, N_("The whole second.")),
-                                              { { "date_part", "'unit', date",
-                                                  N_("One of those parts by its name. Also extract(unit from date).") },
-                                                  "cd",
-                                                  MR_TYPE_INTEGER, part, .prepare = prepare_unit,
-                                                  .variant = DAY_OF_YEAR },
-                                                { { "date_trunc", "'unit', date",
-                                                    N_("The start of its year, quarter, month, week, day, hour, minute or second.") },
-                                                    "cd",
-                                                    MR_TYPE_OF_ARGUMENTS, truncate_to_unit,
-                                                    .prepare = prepare_unit, .variant = SECOND },
-                                                  { { "date_add", "'unit', count, date",
-                                                      N_("That many units later. A day that the month lacks becomes its last. For days, also date + count.") },
-                                                      "cid", MR_TYPE_OF_ARGUMENTS, add_units,
-                                                      .prepare = prepare_unit, .variant = SECOND },
-                                                    { { "date_diff", "'unit', from, to",
-                                                        N_("How many starts of a unit are passed on the way. For days, also to - from.") },
-                                                        "cdd", MR_TYPE_INTEGER, difference,
-                                                        .prepare = prepare_unit, .variant = SECOND },
-                                                      { { "parse_date", "text, 'pattern'",
-                                                          N_("Reads a date, or a timestamp if the pattern has an hour.") },
-                                                          "tc", MR_TYPE_DATE, parse,
-                                                          .prepare = prepare_pattern },
-                                                        { { "strptime" },
-                                                          "tc",
-                                                          MR_TYPE_DATE,
-                                                          parse,
-                                                          .prepare = prepare_pattern },
-                                                        { { "format_date", "date, 'pattern'",
-                                                            N_("Writes a date by a pattern such as 'd MMM yyyy' or '%Y-%m'.") },
-                                                            "dc", MR_TYPE_TEXT, format,
-                                                            .prepare = prepare_pattern },
-                                                          { { "strftime" },
-                                                            "dc",
-                                                            MR_TYPE_TEXT,
-                                                            format,
-                                                            .prepare = prepare_pattern },
-                                                          { { NULL } },
-                                                      };
+  PART ("year", YEAR, N_ ("The year.")),
+  PART ("quarter", QUARTER, N_ ("The quarter, from 1 to 4.")),
+  PART ("month", MONTH, N_ ("The month, from 1 to 12.")),
+  PART ("week", WEEK, N_ ("The week of the year, by ISO 8601.")),
+  PART ("day", DAY, N_ ("The day of the month.")),
+  PART ("weekday", WEEKDAY, N_ ("From 1 for Monday to 7 for Sunday.")),
+  PART ("dayofyear", DAY_OF_YEAR, N_ ("The day of the year.")),
+  PART ("hour", HOUR, N_ ("The hour, from 0 to 23.")),
+  PART ("minute", MINUTE, N_ ("The minute.")),
+  PART ("second", SECOND, N_ ("The whole second.")),
+  { { "date_part", "'unit', date", N_ ("One of those parts by its name. Also extract(unit from date).") },
+    "cd",
+    MR_TYPE_INTEGER,
+    part,
+    .prepare = prepare_unit,
+    .variant = DAY_OF_YEAR },
+  { { "date_trunc", "'unit', date",
+      N_ ("The start of its year, quarter, month, week, day, hour, minute or second.") },
+    "cd",
+    MR_TYPE_OF_ARGUMENTS,
+    truncate_to_unit,
+    .prepare = prepare_unit,
+    .variant = SECOND },
+  { { "date_add", "'unit', count, date",
+      N_ ("That many units later. A day that the month lacks becomes its last. For days, also date + "
+          "count.") },
+    "cid",
+    MR_TYPE_OF_ARGUMENTS,
+    add_units,
+    .prepare = prepare_unit,
+    .variant = SECOND },
+  { { "date_diff", "'unit', from, to",
+      N_ ("How many starts of a unit are passed on the way. For days, also to - from.") },
+    "cdd",
+    MR_TYPE_INTEGER,
+    difference,
+    .prepare = prepare_unit,
+    .variant = SECOND },
+  { { "parse_date", "text, 'pattern'", N_ ("Reads a date, or a timestamp if the pattern has an hour.") },
+    "tc",
+    MR_TYPE_DATE,
+    parse,
+    .prepare = prepare_pattern },
+  { { "strptime" }, "tc", MR_TYPE_DATE, parse, .prepare = prepare_pattern },
+  { { "format_date", "date, 'pattern'", N_ ("Writes a date by a pattern such as 'd MMM yyyy' or '%Y-%m'.") },
+    "dc",
+    MR_TYPE_TEXT,
+    format,
+    .prepare = prepare_pattern },
+  { { "strftime" }, "dc", MR_TYPE_TEXT, format, .prepare = prepare_pattern },
+  { { NULL } },
+};

@@ -7,18 +7,18 @@ static gboolean
 fail_as_overflow (MrCall *call)
 {
   if (call->term->type == MR_TYPE_INTEGER)
-    return mr_call_fail (call, _("The result overflows a 64-bit integer. Cast a value to decimal first."));
+    return mr_call_fail (call, _ ("The result overflows a 64-bit integer. Cast a value to decimal first."));
   if (call->term->type == MR_TYPE_FLOAT)
-    return mr_call_fail (call, _("The result overflows a float, or is no number."));
+    return mr_call_fail (call, _ ("The result overflows a float, or is no number."));
   return mr_call_fail (
-      call, _("The result overflows the %d digits of a decimal. Round a value, or cast it to float, first."),
-               MR_DECIMAL_DIGITS);
+      call, _ ("The result overflows the %d digits of a decimal. Round a value, or cast it to float, first."),
+      MR_DECIMAL_DIGITS);
 }
 
 static gboolean
 fail_as_zero (MrCall *call)
 {
-  return mr_call_fail (call, _("Division by zero. To get null instead, divide by nullif(…, 0)."));
+  return mr_call_fail (call, _ ("Division by zero. To get null instead, divide by nullif(…, 0)."));
 }
 
 static inline gboolean
@@ -217,21 +217,37 @@ const MrFunction mr_number_functions[] = {
   { { "%" }, "nn", MR_TYPE_OF_ARGUMENTS, remainder_exact, remainder_real },
   { { "unary +" }, "n", MR_TYPE_OF_ARGUMENTS, sign_exact, sign_real, .variant = 1 },
   { { "unary -" }, "n", MR_TYPE_OF_ARGUMENTS, sign_exact, sign_real, .variant = -1 },
-  { { "abs", "number", N_("The number without its sign.") }, "n", MR_TYPE_OF_ARGUMENTS, sign_exact,
-      sign_real },
-    { { "round", "number[, places]",
-        N_("A decimal with that many places, or none. Halves go away from zero.") },
-        "n?i", MR_TYPE_DECIMAL, round_exact, round_real },
-      { { "floor", "number", N_("The nearest whole number that is not larger.") }, "n", MR_TYPE_OF_ARGUMENTS,
-          whole_exact, whole_real, .variant = -1 },
-        { { "ceil", "number", N_("The nearest whole number that is not smaller.") }, "n",
-            MR_TYPE_OF_ARGUMENTS, whole_exact, whole_real, .variant = 1 },
-          { { "ceiling" }, "n", MR_TYPE_OF_ARGUMENTS, whole_exact, whole_real, .variant = 1 },
-          { { "mod", "a, b", N_("What is left of a after dividing by b, with the sign of a. Also a % b.") },
-              "nn", MR_TYPE_OF_ARGUMENTS, remainder_exact, remainder_real },
-            { { "power", "base, exponent", N_("The base to that power, as a float.") }, "nn", MR_TYPE_FLOAT,
-                power },
-              { { "pow" }, "nn", MR_TYPE_FLOAT, power },
-              { { "sqrt", "number", N_("The square root, as a float.") }, "n", MR_TYPE_FLOAT, square_root },
-                { { NULL } },
-            };
+  { { "abs", "number", N_ ("The number without its sign.") },
+    "n",
+    MR_TYPE_OF_ARGUMENTS,
+    sign_exact,
+    sign_real },
+  { { "round", "number[, places]",
+      N_ ("A decimal with that many places, or none. Halves go away from zero.") },
+    "n?i",
+    MR_TYPE_DECIMAL,
+    round_exact,
+    round_real },
+  { { "floor", "number", N_ ("The nearest whole number that is not larger.") },
+    "n",
+    MR_TYPE_OF_ARGUMENTS,
+    whole_exact,
+    whole_real,
+    .variant = -1 },
+  { { "ceil", "number", N_ ("The nearest whole number that is not smaller.") },
+    "n",
+    MR_TYPE_OF_ARGUMENTS,
+    whole_exact,
+    whole_real,
+    .variant = 1 },
+  { { "ceiling" }, "n", MR_TYPE_OF_ARGUMENTS, whole_exact, whole_real, .variant = 1 },
+  { { "mod", "a, b", N_ ("What is left of a after dividing by b, with the sign of a. Also a % b.") },
+    "nn",
+    MR_TYPE_OF_ARGUMENTS,
+    remainder_exact,
+    remainder_real },
+  { { "power", "base, exponent", N_ ("The base to that power, as a float.") }, "nn", MR_TYPE_FLOAT, power },
+  { { "pow" }, "nn", MR_TYPE_FLOAT, power },
+  { { "sqrt", "number", N_ ("The square root, as a float.") }, "n", MR_TYPE_FLOAT, square_root },
+  { { NULL } },
+};

@@ -32,7 +32,7 @@ unquote (MrParser *parser)
         at += *at == parser->text[span.start] || g_str_has_prefix (at, "$$");
       }
   if (!g_utf8_validate (plain->str, -1, NULL))
-    mr_parser_fail (parser, span, _("This value is not valid UTF-8."));
+    mr_parser_fail (parser, span, _ ("This value is not valid UTF-8."));
   return mr_arena_copy (parser->arena, plain->str, plain->len);
 }
 
@@ -47,8 +47,8 @@ take_constant (MrParser *parser, guint start, MrType type, const char *text)
   term->type = type;
   return mr_datum_parse (&term->constant, type, cell, parser->arena)
              ? term
-             : mr_parser_fail (parser, term->span,
-                               _("“%s” is no value of the type %s."), text, mr_type_name (type));
+             : mr_parser_fail (parser, term->span, _ ("“%s” is no value of the type %s."), text,
+                               mr_type_name (type));
 }
 
 static MrTerm *
@@ -108,7 +108,7 @@ parse_type (MrParser *parser)
       if (mr_parser_take (parser, *name))
         return type;
   mr_parser_fail (parser, parser->token.span,
-                  _("A type is needed here: text, integer, decimal, float, boolean, date or timestamp."));
+                  _ ("A type is needed here: text, integer, decimal, float, boolean, date or timestamp."));
   return MR_TYPE_TEXT;
 }
 
@@ -117,8 +117,8 @@ parse_digit_count (MrParser *parser)
 {
   guint64 count = 0;
   if (!g_ascii_string_to_unsigned (token_text (parser), 10, 0, MR_DECIMAL_DIGITS, &count, NULL))
-    mr_parser_fail (parser, parser->token.span,
-                    _("A number of digits from 0 to %d is needed here."), MR_DECIMAL_DIGITS);
+    mr_parser_fail (parser, parser->token.span, _ ("A number of digits from 0 to %d is needed here."),
+                    MR_DECIMAL_DIGITS);
   mr_parser_advance (parser);
   return (int) count;
 }
@@ -181,7 +181,7 @@ refuse_function (MrParser *parser, MrSpan span, const char *name)
   for (guint i = 0; mr_expression_function (i) != NULL; i++)
     g_ptr_array_add (names, (gpointer) mr_expression_function (i)->name);
   g_autofree char *suggestion = mr_suggest (name, names);
-  return mr_parser_fail (parser, span, _("There is no function “%s”.%s"), name, suggestion);
+  return mr_parser_fail (parser, span, _ ("There is no function “%s”.%s"), name, suggestion);
 }
 
 static MrTerm *
@@ -203,9 +203,8 @@ parse_call (MrParser *parser, MrSpan span, const char *name)
   gsize least = strcspn (signature, "?*"),
         most = strchr (signature, '*') != NULL ? G_MAXSIZE : strlen (signature) - (signature[least] == '?');
   if (term != NULL && (arguments->len < least || arguments->len > most))
-    return mr_parser_fail (parser, term->span,
-                           _("This is the wrong number of arguments for %s(%s)."), name,
-                              function->help.arguments != NULL ? function->help.arguments : "…");
+    return mr_parser_fail (parser, term->span, _ ("This is the wrong number of arguments for %s(%s)."), name,
+                           function->help.arguments != NULL ? function->help.arguments : "…");
   if (term != NULL && function->apply == NULL)
     term->kind = MR_TERM_COALESCE;
   return term;
@@ -232,8 +231,8 @@ parse_word (MrParser *parser)
     return take_constant (parser, span.start, *lower == 'n' ? MR_TYPE_EMPTY : MR_TYPE_BOOLEAN, word);
   if (g_strv_contains (mr_expression_keywords, lower))
     return mr_parser_fail (parser, span,
-                           _("A value is missing before “%s”. A column with that name needs double quotes."),
-                              word);
+                           _ ("A value is missing before “%s”. A column with that name needs double quotes."),
+                           word);
   mr_parser_advance (parser);
   if (mr_parser_take (parser, "("))
     return parse_call (parser, span, lower);
@@ -271,6 +270,6 @@ mr_parse_operand (MrParser *parser)
         return take_column (parser, span.start, name);
       }
     default:
-      return mr_parser_fail (parser, span, _("A value is missing here."));
+      return mr_parser_fail (parser, span, _ ("A value is missing here."));
     }
 }

@@ -24,7 +24,7 @@ mr_parser_advance (MrParser *parser)
   if (parser->token.kind == MR_TOKEN_BROKEN)
     mr_parser_fail (
         parser, parser->token.span,
-        _("This quote, brace or comment is never closed. A comment is written /* like this */."));
+        _ ("This quote, brace or comment is never closed. A comment is written /* like this */."));
 }
 
 gboolean
@@ -49,7 +49,7 @@ gboolean
 mr_parser_expect (MrParser *parser, const char *word)
 {
   return mr_parser_take (parser, word)
-         || mr_parser_fail (parser, parser->token.span, _("“%s” is missing here."), word) != NULL;
+         || mr_parser_fail (parser, parser->token.span, _ ("“%s” is missing here."), word) != NULL;
 }
 
 MrTerm *
@@ -76,8 +76,8 @@ fail_as_too_deep (MrParser *parser)
 {
   return mr_parser_fail (
       parser, parser->token.span,
-      _("The expression is too large, or nested more than %d deep. Split it into several columns."),
-         MR_DEEPEST_EXPRESSION);
+      _ ("The expression is too large, or nested more than %d deep. Split it into several columns."),
+      MR_DEEPEST_EXPRESSION);
 }
 
 MrTerm *
@@ -215,7 +215,7 @@ parse_test (MrParser *parser, MrTerm *subject, guint start)
       return mr_parser_call (parser, tests[i][1], start, &subject, 1);
   if (!mr_parser_take (parser, "distinct"))
     return mr_parser_fail (parser, parser->token.span,
-                           _("“is” has to be followed by null, true, false or “distinct from”."));
+                           _ ("“is” has to be followed by null, true, false or “distinct from”."));
   MrTerm *other = mr_parser_expect (parser, "from") ? parse_binary (parser, 0) : NULL;
   return mr_parser_call (parser, "is distinct from", start, (MrTerm *[]){ subject, other }, 2);
 }
@@ -236,8 +236,9 @@ parse_comparison (MrParser *parser)
   gboolean tested = mr_parser_take (parser, "is"), negated = mr_parser_take (parser, "not");
   MrTerm *term = tested ? parse_test (parser, left, start) : parse_membership (parser, left, start);
   if (term == NULL)
-    return negated ? mr_parser_fail (
-        parser, parser->token.span, _("“not” has to be followed by in, between or like here.")) : left;
+    return negated ? mr_parser_fail (parser, parser->token.span,
+                                     _ ("“not” has to be followed by in, between or like here."))
+                   : left;
   return negated ? mr_parser_call (parser, "not", start, &term, 1) : term;
 }
 
@@ -287,8 +288,8 @@ mr_expression_parse (const char *text, MrParameterFunc parameter, gpointer data,
   if (parser.token.kind != MR_TOKEN_END)
     mr_parser_fail (
         &parser, rest,
-        _("“%.*s” is not expected here. Is an operator missing, or does a name need double quotes?"),
-           (int) (rest.end - rest.start), text + rest.start);
+        _ ("“%.*s” is not expected here. Is an operator missing, or does a name need double quotes?"),
+        (int) (rest.end - rest.start), text + rest.start);
   if (parser.error == NULL)
     return expression;
   *fault = parser.fault;

@@ -82,7 +82,7 @@ extract (MrCall *call, MrDatum *result)
   MrCell text = mr_call_text (call, 0);
   gint64 group = call->term->n_arguments > 2 ? mr_datum_count (&call->arguments[2]) : 0;
   if (group < 0 || group > g_regex_get_capture_count (call->term->prepared))
-    return mr_call_fail (call, _("The pattern has no group %d."), (int) group);
+    return mr_call_fail (call, _ ("The pattern has no group %d."), (int) group);
   g_autoptr (GMatchInfo) match = search (call, text);
   int start = -1, end = -1;
   if (match == NULL)
@@ -105,21 +105,30 @@ replace (MrCall *call, MrDatum *result)
     return mr_call_fail (call, "%s", error->message);
   return mr_call_give_string (call, result, replaced)
          && (g_utf8_validate_len (result->text.data, result->text.length, NULL)
-             || mr_call_fail (call, _("The result is not valid text.")));
+             || mr_call_fail (call, _ ("The result is not valid text.")));
 }
 
 const MrFunction mr_pattern_functions[] = {
   { { "like" }, "tt?t", MR_TYPE_BOOLEAN, like },
   { { "ilike" }, "tt?t", MR_TYPE_BOOLEAN, like, .variant = MR_IGNORE_CASE },
   { { "regexp_matches", "text, 'pattern'",
-      N_("Whether the regular expression matches anywhere in the text.") },
-      "tc", MR_TYPE_BOOLEAN, matches, .prepare = compile },
-    { { "regexp_like" }, "tc", MR_TYPE_BOOLEAN, matches, .prepare = compile },
-    { { "regexp_extract", "text, 'pattern'[, group]",
-        N_("The first match, or one of its groups; null if there is none.") },
-        "tc?i", MR_TYPE_TEXT, extract, .prepare = compile },
-      { { "regexp_replace", "text, 'pattern', new",
-          N_("Replaces every match. In the new text, \\1 is the first group.") },
-          "tct", MR_TYPE_TEXT, replace, .prepare = compile },
-        { { NULL } },
-    };
+      N_ ("Whether the regular expression matches anywhere in the text.") },
+    "tc",
+    MR_TYPE_BOOLEAN,
+    matches,
+    .prepare = compile },
+  { { "regexp_like" }, "tc", MR_TYPE_BOOLEAN, matches, .prepare = compile },
+  { { "regexp_extract", "text, 'pattern'[, group]",
+      N_ ("The first match, or one of its groups; null if there is none.") },
+    "tc?i",
+    MR_TYPE_TEXT,
+    extract,
+    .prepare = compile },
+  { { "regexp_replace", "text, 'pattern', new",
+      N_ ("Replaces every match. In the new text, \\1 is the first group.") },
+    "tct",
+    MR_TYPE_TEXT,
+    replace,
+    .prepare = compile },
+  { { NULL } },
+};

@@ -14,7 +14,7 @@ mr_call_allocate_text (MrCall *call, MrDatum *result, guint64 length)
 {
   if (length > LONGEST_TEXT)
     {
-      mr_call_fail (call, _("The text would be longer than %d MB."), LONGEST_TEXT >> 20);
+      mr_call_fail (call, _ ("The text would be longer than %d MB."), LONGEST_TEXT >> 20);
       return NULL;
     }
   char *room = mr_arena_alloc (call->arena, length);
@@ -130,7 +130,7 @@ substring (MrCall *call, MrDatum *result)
   gint64 start = mr_datum_count (&call->arguments[1]),
          count = call->term->n_arguments > 2 ? mr_datum_count (&call->arguments[2]) : G_MAXUINT32;
   if (count < 0)
-    return mr_call_fail (call, _("A substring cannot have a negative length."));
+    return mr_call_fail (call, _ ("A substring cannot have a negative length."));
   if (start < 0)
     start += count_characters (text) + 1;
   text = after (text, bytes_of (text, start - 1));
@@ -181,7 +181,7 @@ split_part (MrCall *call, MrDatum *result)
   gint64 number = mr_datum_count (&call->arguments[2]),
          parts = (gint64) count_occurrences (text, separator) + 1;
   if (number == 0)
-    return mr_call_fail (call, _("Parts are counted from 1, or from -1 at the end."));
+    return mr_call_fail (call, _ ("Parts are counted from 1, or from -1 at the end."));
   if (number < 0)
     number += parts + 1;
   for (gint64 part = 1; part < number && number <= parts; part++)
@@ -237,45 +237,73 @@ position (MrCall *call, MrDatum *result)
 const MrFunction mr_text_functions[] = {
   { { "||" }, "tt", MR_TYPE_TEXT, concatenate },
   { { "concat", "a, b, …",
-      N_("Joins the values, passing over nulls. With a || b, a null makes the result null.") },
-      "t*", MR_TYPE_TEXT, concatenate, .takes_nulls = TRUE },
-    { { "trim", "text[, characters]", N_("Removes spaces, or those characters, from both ends.") }, "t?t",
-        MR_TYPE_TEXT, trim, .variant = LEFT | RIGHT },
-      { { "ltrim", "text[, characters]", N_("Removes them from the start.") }, "t?t", MR_TYPE_TEXT, trim,
-          .variant = LEFT },
-        { { "rtrim", "text[, characters]", N_("Removes them from the end.") }, "t?t", MR_TYPE_TEXT, trim,
-            .variant = RIGHT },
-          { { "upper", "text", N_("In capitals.") }, "t", MR_TYPE_TEXT, change_case, .variant = TRUE },
-            { { "lower", "text", N_("In small letters.") }, "t", MR_TYPE_TEXT, change_case },
-              { { "length", "text", N_("The number of characters.") }, "t", MR_TYPE_INTEGER, length },
-                { { "char_length" }, "t", MR_TYPE_INTEGER, length },
-                { { "substring", "text, start[, length]",
-                    N_("The characters from start on. The first is 1, and the last is -1.") },
-                    "ti?i", MR_TYPE_TEXT, substring },
-                  { { "substr" }, "ti?i", MR_TYPE_TEXT, substring },
-                  { { "left", "text, length", N_("The first characters.") }, "ti", MR_TYPE_TEXT, take_end,
-                      .variant = LEFT },
-                    { { "right", "text, length", N_("The last characters.") }, "ti", MR_TYPE_TEXT, take_end,
-                        .variant = RIGHT },
-                      { { "replace", "text, old, new", N_("Replaces every occurrence.") }, "ttt",
-                          MR_TYPE_TEXT, replace },
-                        { { "split_part", "text, separator, number",
-                            N_("One of the parts between separators. The first is 1, and the last is -1.") },
-                            "tti", MR_TYPE_TEXT, split_part },
-                          { { "lpad", "text, length[, filler]",
-                              N_("Fills up at the start, with spaces or the filler. Longer text is not cut.") },
-                              "ti?t", MR_TYPE_TEXT, pad, .variant = LEFT },
-                            { { "rpad", "text, length[, filler]", N_("Fills up at the end.") }, "ti?t",
-                                MR_TYPE_TEXT, pad, .variant = RIGHT },
-                              { { "contains", "text, part", N_("Whether the part occurs in the text.") },
-                                  "tt", MR_TYPE_BOOLEAN, contains },
-                                { { "starts_with", "text, part",
-                                    N_("Whether the text starts with the part.") },
-                                    "tt", MR_TYPE_BOOLEAN, contains, .variant = LEFT },
-                                  { { "ends_with", "text, part",
-                                      N_("Whether the text ends with the part.") },
-                                      "tt", MR_TYPE_BOOLEAN, contains, .variant = RIGHT },
-                                    { { "strpos", "text, part", N_("Where the part first occurs, or 0.") },
-                                        "tt", MR_TYPE_INTEGER, position },
-                                      { { NULL } },
-                                  };
+      N_ ("Joins the values, passing over nulls. With a || b, a null makes the result null.") },
+    "t*",
+    MR_TYPE_TEXT,
+    concatenate,
+    .takes_nulls = TRUE },
+  { { "trim", "text[, characters]", N_ ("Removes spaces, or those characters, from both ends.") },
+    "t?t",
+    MR_TYPE_TEXT,
+    trim,
+    .variant = LEFT | RIGHT },
+  { { "ltrim", "text[, characters]", N_ ("Removes them from the start.") },
+    "t?t",
+    MR_TYPE_TEXT,
+    trim,
+    .variant = LEFT },
+  { { "rtrim", "text[, characters]", N_ ("Removes them from the end.") },
+    "t?t",
+    MR_TYPE_TEXT,
+    trim,
+    .variant = RIGHT },
+  { { "upper", "text", N_ ("In capitals.") }, "t", MR_TYPE_TEXT, change_case, .variant = TRUE },
+  { { "lower", "text", N_ ("In small letters.") }, "t", MR_TYPE_TEXT, change_case },
+  { { "length", "text", N_ ("The number of characters.") }, "t", MR_TYPE_INTEGER, length },
+  { { "char_length" }, "t", MR_TYPE_INTEGER, length },
+  { { "substring", "text, start[, length]",
+      N_ ("The characters from start on. The first is 1, and the last is -1.") },
+    "ti?i",
+    MR_TYPE_TEXT,
+    substring },
+  { { "substr" }, "ti?i", MR_TYPE_TEXT, substring },
+  { { "left", "text, length", N_ ("The first characters.") }, "ti", MR_TYPE_TEXT, take_end, .variant = LEFT },
+  { { "right", "text, length", N_ ("The last characters.") },
+    "ti",
+    MR_TYPE_TEXT,
+    take_end,
+    .variant = RIGHT },
+  { { "replace", "text, old, new", N_ ("Replaces every occurrence.") }, "ttt", MR_TYPE_TEXT, replace },
+  { { "split_part", "text, separator, number",
+      N_ ("One of the parts between separators. The first is 1, and the last is -1.") },
+    "tti",
+    MR_TYPE_TEXT,
+    split_part },
+  { { "lpad", "text, length[, filler]",
+      N_ ("Fills up at the start, with spaces or the filler. Longer text is not cut.") },
+    "ti?t",
+    MR_TYPE_TEXT,
+    pad,
+    .variant = LEFT },
+  { { "rpad", "text, length[, filler]", N_ ("Fills up at the end.") },
+    "ti?t",
+    MR_TYPE_TEXT,
+    pad,
+    .variant = RIGHT },
+  { { "contains", "text, part", N_ ("Whether the part occurs in the text.") },
+    "tt",
+    MR_TYPE_BOOLEAN,
+    contains },
+  { { "starts_with", "text, part", N_ ("Whether the text starts with the part.") },
+    "tt",
+    MR_TYPE_BOOLEAN,
+    contains,
+    .variant = LEFT },
+  { { "ends_with", "text, part", N_ ("Whether the text ends with the part.") },
+    "tt",
+    MR_TYPE_BOOLEAN,
+    contains,
+    .variant = RIGHT },
+  { { "strpos", "text, part", N_ ("Where the part first occurs, or 0.") }, "tt", MR_TYPE_INTEGER, position },
+  { { NULL } },
+};

@@ -205,9 +205,8 @@ guess_delimiter (Finder *finder, GError **error)
   dialect->delimiter = best;
   finder->layout->delimiter_guessed = TRUE;
   return rival == 0
-         || mr_fail (error, MR_ERROR_INPUT,
-                     _("%s could be separated by “%c” or by “%c”. Set “delimiter”."), finder->file->name,
-                        best, rival);
+         || mr_fail (error, MR_ERROR_INPUT, _ ("%s could be separated by “%c” or by “%c”. Set “delimiter”."),
+                     finder->file->name, best, rival);
 }
 
 static gboolean
@@ -215,16 +214,17 @@ check_header (Finder *finder, const Glance *glance, GError **error)
 {
   const MrCsvText *text = &glance->text;
   if (glance->rows[0].n_cells > MR_MOST_COLUMNS)
-    return mr_fail (error, MR_ERROR_INPUT,
-                    _("%s has more than %d columns."), finder->file->name, MR_MOST_COLUMNS);
+    return mr_fail (error, MR_ERROR_INPUT, _ ("%s has more than %d columns."), finder->file->name,
+                    MR_MOST_COLUMNS);
   for (const MrCsvFault *fault = text->scan.faults; fault != NULL && finder->settings->header;
        fault = fault->next)
     {
       guint64 offset = text->offset + text->scan.ends[fault->cell];
       if (offset >= glance->offsets[0] && offset < glance->offsets[1])
         return mr_fail (error, MR_ERROR_INPUT,
-                        _("%s:%llu: The header has a quote that is not closed where its cell ends. Mend it, or set “delimiter”, “quote” or “skip-rows”."),
-                           finder->file->name, (unsigned long long) glance->rows[0].line);
+                        _ ("%s:%llu: The header has a quote that is not closed where its cell ends. Mend it, "
+                           "or set “delimiter”, “quote” or “skip-rows”."),
+                        finder->file->name, (unsigned long long) glance->rows[0].line);
     }
   return TRUE;
 }
@@ -253,9 +253,9 @@ find_header (Finder *finder, MrArena *arena, GError **error)
     return mr_fail (
         error, MR_ERROR_INPUT,
         settings->skip_rows > 0
-        ? _("%s is empty after the lines that “skip-rows” skips.")
-        : _("%s is empty, so its columns are unknown. Check the “path”, or give the file a header."),
-             finder->file->name);
+            ? _ ("%s is empty after the lines that “skip-rows” skips.")
+            : _ ("%s is empty, so its columns are unknown. Check the “path”, or give the file a header."),
+        finder->file->name);
   if (settings->header && settings->skip_rows == MR_GUESS
       && !mr_frame_find_header (glance.rows, glance.n_rows, finder->file->name, &header, error))
     return FALSE;
@@ -281,8 +281,9 @@ find_header (Finder *finder, MrArena *arena, GError **error)
   if (settings->header && settings->skip_after_header == MR_GUESS
       && mr_frame_starts_with_units (glance.rows, glance.n_rows))
     return mr_fail (error, MR_ERROR_INPUT,
-                    _("%s:%llu: This row seems to give units, not data. Set “skip-after-header” to 1 to skip it, or to 0 to keep it."),
-                       finder->file->name, (unsigned long long) layout->first_line);
+                    _ ("%s:%llu: This row seems to give units, not data. Set “skip-after-header” to 1 to "
+                       "skip it, or to 0 to keep it."),
+                    finder->file->name, (unsigned long long) layout->first_line);
   return TRUE;
 }
 
@@ -296,7 +297,7 @@ glance_at_end (Finder *finder, Glance *glance, guint64 least_rows, GError **erro
       gboolean whole = layout->start + bytes >= layout->csv.end;
       if (bytes > 4 * MR_LONGEST_ROW)
         return mr_fail (error, MR_ERROR_INPUT,
-                        _("The end of %s cannot be found: its last rows are too long."), finder->file->name);
+                        _ ("The end of %s cannot be found: its last rows are too long."), finder->file->name);
       if (whole ? !mr_csv_read (&glance->text, &layout->csv, layout->start, layout->csv.end, finder->scratch,
                                 error)
                 : !mr_csv_read_guessing (&glance->text, &layout->csv, layout->csv.end - bytes,
@@ -326,8 +327,9 @@ refuse_totals (Finder *finder, guint64 offset, guint n_rows, GError **error)
       line += mr_csv_count_lines (block, length);
     }
   return mr_fail (error, MR_ERROR_INPUT,
-                  _("%s:%llu: This row seems to hold totals, not data. Set “skip-footer” to %u to skip it, or to 0 to keep it."),
-                     finder->file->name, (unsigned long long) line, n_rows);
+                  _ ("%s:%llu: This row seems to hold totals, not data. Set “skip-footer” to %u to skip it, "
+                     "or to 0 to keep it."),
+                  finder->file->name, (unsigned long long) line, n_rows);
 }
 
 static gboolean

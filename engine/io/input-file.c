@@ -34,7 +34,7 @@ append_to_spool (MrSpool *spool, const char *bytes, gsize length, GError **error
     return FALSE;
   spool->size += length;
   return mr_write_all (spool->descriptor, bytes, length)
-         || mr_fail_to_write (error, _("a temporary file (TMPDIR chooses its folder)"));
+         || mr_fail_to_write (error, _ ("a temporary file (TMPDIR chooses its folder)"));
 }
 
 /* From now on the file is what the spool got after `offset`. */
@@ -49,22 +49,23 @@ move_to_spool (MrInputFile *file, MrSpool *spool, guint64 offset)
 static gboolean
 fail_to_read (const MrInputFile *file, GError **error)
 {
-  return mr_fail (error, MR_ERROR_INPUT, _("Cannot read %s: %s."), file->name, g_strerror (errno));
+  return mr_fail (error, MR_ERROR_INPUT, _ ("Cannot read %s: %s."), file->name, g_strerror (errno));
 }
 
 gboolean
 mr_input_file_fail_as_changed (const MrInputFile *file, GError **error)
 {
   return mr_fail (error, MR_ERROR_INPUT,
-                  _("%s changed while it was being read. Run again when it is complete."), file->name);
+                  _ ("%s changed while it was being read. Run again when it is complete."), file->name);
 }
 
 gboolean
 mr_input_file_fail_to_decode (const MrInputFile *file, guint64 line, const char *encoding, GError **error)
 {
   return mr_fail (error, MR_ERROR_INPUT,
-                  _("%s:%llu: These bytes are not %s text. Set “encoding” to the file’s, such as WINDOWS-1252 or UTF-16."),
-                     file->name, (unsigned long long) line, encoding);
+                  _ ("%s:%llu: These bytes are not %s text. Set “encoding” to the file’s, such as "
+                     "WINDOWS-1252 or UTF-16."),
+                  file->name, (unsigned long long) line, encoding);
 }
 
 static gboolean
@@ -186,7 +187,7 @@ unzip (MrInputFile *file, const MrInputOptions *options, GError **error)
   if (!conversion.unfit)
     return FALSE;
   g_clear_error (error);
-  return mr_fail (error, MR_ERROR_INPUT, _("%s is a damaged or incomplete gzip file."), file->name);
+  return mr_fail (error, MR_ERROR_INPUT, _ ("%s is a damaged or incomplete gzip file."), file->name);
 }
 
 static gboolean

@@ -51,7 +51,7 @@ mr_input_paths (const char *pattern, GHashTable *excluded, GError **error)
   if (!listed || paths->len == 0)
     {
       mr_fail (error, MR_ERROR_INPUT,
-               listed ? _("No file matches %s.") : _("A folder of %s cannot be read."), pattern);
+               listed ? _ ("No file matches %s.") : _ ("A folder of %s cannot be read."), pattern);
       return NULL;
     }
   g_ptr_array_sort (paths, compare_paths);

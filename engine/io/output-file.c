@@ -123,7 +123,7 @@ mr_output_file_free (MrOutputFile *file)
 static const char *
 shown_name (const MrOutputFile *file)
 {
-  return g_str_equal (file->path, "-") ? _("the standard output") : file->path;
+  return g_str_equal (file->path, "-") ? _ ("the standard output") : file->path;
 }
 
 gboolean
@@ -166,7 +166,7 @@ copy_to_stream (MrOutputFile *file, GCancellable *cancellable, GError **error)
   lseek (file->descriptor, 0, SEEK_SET);
   if (g_output_stream_splice (stream, written, G_OUTPUT_STREAM_SPLICE_NONE, cancellable, error) >= 0)
     return TRUE;
-  g_prefix_error (error, _("Cannot write %s: "), shown_name (file));
+  g_prefix_error (error, _ ("Cannot write %s: "), shown_name (file));
   return FALSE;
 }
 
@@ -176,10 +176,10 @@ fail_to_replace (const MrOutputFile *file, const GString *replaced, GError **err
   g_autoptr (GError) reason = NULL;
   mr_fail_to_write (&reason, file->path);
   if (replaced->len == 0)
-    return mr_fail (error, MR_ERROR_OUTPUT, _("%s No output was replaced."), reason->message);
+    return mr_fail (error, MR_ERROR_OUTPUT, _ ("%s No output was replaced."), reason->message);
   return mr_fail (error, MR_ERROR_OUTPUT,
-                  _("%s These outputs are already new, and the others are as they were: %s."),
-                     reason->message, replaced->str);
+                  _ ("%s These outputs are already new, and the others are as they were: %s."),
+                  reason->message, replaced->str);
 }
 
 gboolean

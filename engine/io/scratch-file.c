@@ -9,7 +9,7 @@ mr_fail_to_write (GError **error, const char *target)
 {
   int reason = errno;
   g_autofree char *name = g_filename_display_name (target);
-  return mr_fail (error, MR_ERROR_OUTPUT, _("Cannot write %s: %s."), name, g_strerror (reason));
+  return mr_fail (error, MR_ERROR_OUTPUT, _ ("Cannot write %s: %s."), name, g_strerror (reason));
 }
 
 int

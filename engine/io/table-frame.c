@@ -146,9 +146,11 @@ static gboolean
 fail_as_unclear (const MrSheetRow *top, const MrSheetRow *rival, const char *file, GError **error)
 {
   return mr_fail (error, MR_ERROR_INPUT,
-                  _("%s:%llu: It is unclear whether this line is the header, or a title above the header on line %llu. Set “skip-rows” to %llu to skip it, or to %llu to take it as the header; if the file has one column, set “delimiter” to a character that it lacks."),
-                     file, (unsigned long long) top->line, (unsigned long long) rival->line,
-                     (unsigned long long) rival->line - 1, (unsigned long long) top->line - 1);
+                  _ ("%s:%llu: It is unclear whether this line is the header, or a title above the header on "
+                     "line %llu. Set “skip-rows” to %llu to skip it, or to %llu to take it as the header; if "
+                     "the file has one column, set “delimiter” to a character that it lacks."),
+                  file, (unsigned long long) top->line, (unsigned long long) rival->line,
+                  (unsigned long long) rival->line - 1, (unsigned long long) top->line - 1);
 }
 
 gboolean
@@ -164,8 +166,8 @@ mr_frame_find_header (const MrSheetRow *rows, guint n_rows, const char *file, gu
     first++;
   if (first == n_rows)
     return mr_fail (error, MR_ERROR_INPUT,
-                    _("%s has only comments, and no header. Set “skip-rows” to 0 to read them as rows."),
-                       file);
+                    _ ("%s has only comments, and no header. Set “skip-rows” to 0 to read them as rows."),
+                    file);
 
   const MrSheetRow *top = &rows[first];
   guint rival = next_filled (&sheet, first);

@@ -3,19 +3,18 @@
 
 static const MrPart column_part = {
   "column",
-  N_("Calculated column"),
-      N_("Each can use the ones above it."),
-          (const MrSetting[]){
-              { "name", N_("Name"),
-                            N_("A new name adds a column at the end. An existing one replaces that column."),
-                                MR_SETTING_TEXT, .required = TRUE },
-                { "expression",
-                  N_("Expression"),
-                      N_("As in SQL, such as quantity * price."), MR_SETTING_EXPRESSION, .required = TRUE },
-                  { NULL },
-                },
-                .if_missing = N_("Add a column to calculate."),
-                };
+  N_ ("Calculated column"),
+  N_ ("Each can use the ones above it."),
+  (const MrSetting[]){
+      { "name", N_ ("Name"),
+        N_ ("A new name adds a column at the end. An existing one replaces that column."), MR_SETTING_TEXT,
+        .required = TRUE },
+      { "expression", N_ ("Expression"), N_ ("As in SQL, such as quantity * price."), MR_SETTING_EXPRESSION,
+        .required = TRUE },
+      { NULL },
+  },
+  .if_missing = N_ ("Add a column to calculate."),
+};
 
 typedef struct
 {
@@ -28,7 +27,7 @@ static char *
 summarize (const MrNode *node)
 {
   g_autofree char *names = mr_settings_list (node->settings, "column", "name");
-  return g_strdup (*names != '\0' ? names : _("No columns"));
+  return g_strdup (*names != '\0' ? names : _ ("No columns"));
 }
 
 static void
@@ -37,7 +36,7 @@ check (MrNode *node)
   MR_FOR_EACH_CHILD (column, node->settings, "column")
     {
       if (*mr_element_get (column, "name") == '\0')
-        mr_node_refuse (node, column, "name", _("“%s” may not be empty."), "name");
+        mr_node_refuse (node, column, "name", _ ("“%s” may not be empty."), "name");
       mr_node_check_syntax (node, column);
     }
 }
@@ -100,9 +99,12 @@ plan_node (MrNode *node, MrPlan *plan, GError **error)
 }
 
 const MrKind mr_calculate_kind = {
-  .part = { "calculate", N_("Calculate"),
-                             N_("Adds or replaces columns by expressions."), (const MrSetting[]){ { NULL } },
-                                 (const MrPart *const[]){ &column_part, NULL } },
-            .least_inputs = 1, .most_inputs = 1, .summarize = summarize, .check = check, .bind = bind_node,
-            .plan = plan_node,
-  };
+  .part = { "calculate", N_ ("Calculate"), N_ ("Adds or replaces columns by expressions."),
+            (const MrSetting[]){ { NULL } }, (const MrPart *const[]){ &column_part, NULL } },
+  .least_inputs = 1,
+  .most_inputs = 1,
+  .summarize = summarize,
+  .check = check,
+  .bind = bind_node,
+  .plan = plan_node,
+};

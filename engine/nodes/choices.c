@@ -1,11 +1,10 @@
 #include "nodes/choices.h"
 
 /* In the order of MrType. */
-const MrChoice mr_type_choices[] = {
-  { "text", N_("Text") },           { "integer", N_("Integer") },
-                                       { "decimal", N_("Decimal") },     { "float", N_("Float") },
-                                                                            { "boolean", N_("Boolean") },     { "date", N_("Date") },
-                                                                                                                 { "timestamp", N_("Timestamp") }, { NULL } };
+const MrChoice mr_type_choices[] = { { "text", N_ ("Text") },           { "integer", N_ ("Integer") },
+                                     { "decimal", N_ ("Decimal") },     { "float", N_ ("Float") },
+                                     { "boolean", N_ ("Boolean") },     { "date", N_ ("Date") },
+                                     { "timestamp", N_ ("Timestamp") }, { NULL } };
 
 MrType
 mr_settings_type (const MrElement *element)
@@ -13,16 +12,16 @@ mr_settings_type (const MrElement *element)
   return mr_settings_choice (element, "type") + 1;
 }
 
-static const MrChoice orders[] = { { "ascending", N_("Ascending") },
-                                     { "descending", N_("Descending") }, { NULL } };
+static const MrChoice orders[] = { { "ascending", N_ ("Ascending") },
+                                   { "descending", N_ ("Descending") },
+                                   { NULL } };
 
 const MrSetting mr_sort_key_settings[] = {
-  { "column", N_("Column"), N_("A column of the input."), MR_SETTING_COLUMN, .required = TRUE },
-    { "order",
-      N_("Order"),
-          N_("Nulls come last in either direction."), MR_SETTING_CHOICE, "ascending", .choices = orders },
-      { NULL },
-    };
+  { "column", N_ ("Column"), N_ ("A column of the input."), MR_SETTING_COLUMN, .required = TRUE },
+  { "order", N_ ("Order"), N_ ("Nulls come last in either direction."), MR_SETTING_CHOICE, "ascending",
+    .choices = orders },
+  { NULL },
+};
 
 gboolean *
 mr_node_descending_keys (const MrNode *node, const char *part)

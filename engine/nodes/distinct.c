@@ -1,8 +1,8 @@
 #include "nodes/kinds.h"
 #include "nodes/sieve.h"
 
-static const MrPart key_part = { "key", N_("Key"), N_("The columns that are compared. With none, all are."),
-                                                        mr_column_item_settings };
+static const MrPart key_part = { "key", N_ ("Key"), N_ ("The columns that are compared. With none, all are."),
+                                 mr_column_item_settings };
 
 typedef struct
 {
@@ -25,7 +25,7 @@ static char *
 summarize (const MrNode *node)
 {
   g_autofree char *keys = mr_settings_list (node->settings, "key", "column");
-  return *keys != '\0' ? g_strdup_printf (_("By %s"), keys) : g_strdup (_("By all columns"));
+  return *keys != '\0' ? g_strdup_printf (_ ("By %s"), keys) : g_strdup (_ ("By all columns"));
 }
 
 static void
@@ -101,9 +101,13 @@ plan_node (MrNode *node, MrPlan *plan, GError **error)
 }
 
 const MrKind mr_distinct_kind = {
-  .part = { "distinct", N_("Distinct"),
-                            N_("Passes the first row of each key. Its duplicates go to the output “rest”."),
-                                (const MrSetting[]){ { NULL } }, (const MrPart *const[]){ &key_part, NULL } },
-            .least_inputs = 1, .most_inputs = 1, .add_outputs = mr_sieve_add_outputs, .summarize = summarize,
-            .bind = bind_node, .plan = plan_node,
-  };
+  .part = { "distinct", N_ ("Distinct"),
+            N_ ("Passes the first row of each key. Its duplicates go to the output “rest”."),
+            (const MrSetting[]){ { NULL } }, (const MrPart *const[]){ &key_part, NULL } },
+  .least_inputs = 1,
+  .most_inputs = 1,
+  .add_outputs = mr_sieve_add_outputs,
+  .summarize = summarize,
+  .bind = bind_node,
+  .plan = plan_node,
+};

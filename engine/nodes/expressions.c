@@ -6,7 +6,7 @@ static void
 report (MrNode *node, const MrElement *element, MrSpan span, GError *error)
 {
   const char *text = mr_element_get (element, "expression");
-  g_prefix_error (&error, _("At position %ld of the expression: "), g_utf8_strlen (text, span.start) + 1);
+  g_prefix_error (&error, _ ("At position %ld of the expression: "), g_utf8_strlen (text, span.start) + 1);
   mr_node_report (node, element, "expression", error);
   MrProblem *problem = g_ptr_array_index (node->graph->problems, node->graph->problems->len - 1);
   problem->start = span.start;
@@ -80,9 +80,9 @@ count_rows (gpointer data, MrPiece *piece, GError **error)
   if (failure == NULL)
     return TRUE;
   if (failure->column == NULL)
-    return mr_fail (error, MR_ERROR_VALUE, _("Row %llu: %s"), row, failure->fault.reason);
-  return mr_fail (error, MR_ERROR_VALUE,
-                  _("Row %llu, column “%s”: %s"), row, failure->column, failure->fault.reason);
+    return mr_fail (error, MR_ERROR_VALUE, _ ("Row %llu: %s"), row, failure->fault.reason);
+  return mr_fail (error, MR_ERROR_VALUE, _ ("Row %llu, column “%s”: %s"), row, failure->column,
+                  failure->fault.reason);
 }
 
 void

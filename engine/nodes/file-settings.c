@@ -1,14 +1,15 @@
 #include "nodes/file-settings.h"
 
 const MrChoice mr_delimiter_choices[] = {
-  { ",", N_("Comma") }, { ";", N_("Semicolon") }, { "tab", N_("Tab") }, { "|", N_("Bar") }, { NULL } };
-const MrChoice mr_decimal_mark_choices[] = { { ".", N_("Point") }, { ",", N_("Comma") }, { NULL } };
+  { ",", N_ ("Comma") }, { ";", N_ ("Semicolon") }, { "tab", N_ ("Tab") }, { "|", N_ ("Bar") }, { NULL }
+};
+const MrChoice mr_decimal_mark_choices[] = { { ".", N_ ("Point") }, { ",", N_ ("Comma") }, { NULL } };
 
 char *
 mr_summarize_path (const MrNode *node)
 {
   const char *path = mr_settings_text (node->settings, "path");
-  return path != NULL ? g_filename_display_basename (path) : g_strdup (_("No file chosen"));
+  return path != NULL ? g_filename_display_basename (path) : g_strdup (_ ("No file chosen"));
 }
 
 void
@@ -22,6 +23,6 @@ mr_check_encoding (MrNode *node)
   if (converter == NULL)
     mr_node_refuse (
         node, node->settings, "encoding",
-        _("“%s” is no known “encoding”. Common ones are UTF-8, UTF-16, WINDOWS-1252 and ISO-8859-1."),
-           encoding);
+        _ ("“%s” is no known “encoding”. Common ones are UTF-8, UTF-16, WINDOWS-1252 and ISO-8859-1."),
+        encoding);
 }

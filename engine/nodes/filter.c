@@ -3,18 +3,17 @@
 #include "nodes/sieve.h"
 
 static const MrSetting settings[] = {
-  { "expression",
-    N_("Condition"),
-        N_("Rows for which it is true pass. Those for which it is false or null go to the output “rest”."),
-            MR_SETTING_EXPRESSION, .required = TRUE },
-    { NULL },
-  };
+  { "expression", N_ ("Condition"),
+    N_ ("Rows for which it is true pass. Those for which it is false or null go to the output “rest”."),
+    MR_SETTING_EXPRESSION, .required = TRUE },
+  { NULL },
+};
 
 static char *
 summarize (const MrNode *node)
 {
   const char *expression = mr_settings_text (node->settings, "expression");
-  return g_strdelimit (g_strdup (expression != NULL ? expression : _("No condition")), "\n\t", ' ');
+  return g_strdelimit (g_strdup (expression != NULL ? expression : _ ("No condition")), "\n\t", ' ');
 }
 
 static void
@@ -48,7 +47,12 @@ plan_node (MrNode *node, MrPlan *plan, GError **error)
 }
 
 const MrKind mr_filter_kind = {
-  .part = { "filter", N_("Filter"), N_("Passes the rows that meet a condition."), settings },
-            .least_inputs = 1, .most_inputs = 1, .add_outputs = mr_sieve_add_outputs, .summarize = summarize,
-            .check = check, .bind = bind_node, .plan = plan_node,
-  };
+  .part = { "filter", N_ ("Filter"), N_ ("Passes the rows that meet a condition."), settings },
+  .least_inputs = 1,
+  .most_inputs = 1,
+  .add_outputs = mr_sieve_add_outputs,
+  .summarize = summarize,
+  .check = check,
+  .bind = bind_node,
+  .plan = plan_node,
+};

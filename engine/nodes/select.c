@@ -4,22 +4,21 @@
 
 static const MrPart column_part = {
   "column",
-  N_("Kept column"),
-      N_("The output has just these, in this order."),
-          (const MrSetting[]){
-              { "name", N_("Column"), N_("A column of the input."), MR_SETTING_COLUMN, .required = TRUE },
-                { "as", N_("New name"), N_("The column’s name in the output."), MR_SETTING_TEXT },
-                  { "type",
-                    N_("New type"),
-                        N_("A value that it cannot hold is an error."), MR_SETTING_CHOICE,
-                            .choices = mr_type_choices },
-                    { NULL },
-                  },
-                };
+  N_ ("Kept column"),
+  N_ ("The output has just these, in this order."),
+  (const MrSetting[]){
+      { "name", N_ ("Column"), N_ ("A column of the input."), MR_SETTING_COLUMN, .required = TRUE },
+      { "as", N_ ("New name"), N_ ("The column’s name in the output."), MR_SETTING_TEXT },
+      { "type", N_ ("New type"), N_ ("A value that it cannot hold is an error."), MR_SETTING_CHOICE,
+        .choices = mr_type_choices },
+      { NULL },
+  },
+};
 
 static const MrPart drop_part = {
-  "drop", N_("Dropped column"), N_("Instead of listing the columns to keep: the output has all but these."),
-                                     mr_column_item_settings };
+  "drop", N_ ("Dropped column"), N_ ("Instead of listing the columns to keep: the output has all but these."),
+  mr_column_item_settings
+};
 
 typedef struct
 {
@@ -32,8 +31,8 @@ summarize (const MrNode *node)
 {
   g_autofree char *kept = mr_settings_list (node->settings, "column", "name");
   g_autofree char *dropped = mr_settings_list (node->settings, "drop", "column");
-  return *dropped != '\0' ? g_strdup_printf (_("Without %s"), dropped)
-                          : g_strdup (*kept != '\0' ? kept : _("No columns chosen"));
+  return *dropped != '\0' ? g_strdup_printf (_ ("Without %s"), dropped)
+                          : g_strdup (*kept != '\0' ? kept : _ ("No columns chosen"));
 }
 
 static void
@@ -41,7 +40,7 @@ check (MrNode *node)
 {
   if ((mr_element_first (node->settings, "column") != NULL)
       == (mr_element_first (node->settings, "drop") != NULL))
-    mr_node_refuse (node, node->settings, NULL, _("Choose either the columns to keep or those to drop."));
+    mr_node_refuse (node, node->settings, NULL, _ ("Choose either the columns to keep or those to drop."));
 }
 
 static MrColumn *
@@ -113,10 +112,10 @@ bind_node (MrNode *node)
     schema->columns[i] = g_ptr_array_index (columns, i);
   const char *clash = mr_schema_find_clash (schema);
   if (columns->len == 0)
-    mr_node_refuse (node, node->settings, NULL, _("No column would be left."));
+    mr_node_refuse (node, node->settings, NULL, _ ("No column would be left."));
   else if (clash != NULL)
     mr_node_refuse (node, node->settings, NULL,
-                    _("The output has two columns called “%s”. Give one an alias (“as”)."), clash);
+                    _ ("The output has two columns called “%s”. Give one an alias (“as”)."), clash);
   else
     mr_node_output (node, 0)->schema = schema;
 }
@@ -150,10 +149,12 @@ plan_node (MrNode *node, MrPlan *plan, GError **error)
 }
 
 const MrKind mr_select_kind = {
-  .part = { "select", N_("Select"),
-                          N_("Picks, orders, renames and converts columns."),
-                              (const MrSetting[]){ { NULL } },
-                              (const MrPart *const[]){ &column_part, &drop_part, NULL } },
-            .least_inputs = 1, .most_inputs = 1, .summarize = summarize, .check = check, .bind = bind_node,
-            .plan = plan_node,
-  };
+  .part = { "select", N_ ("Select"), N_ ("Picks, orders, renames and converts columns."),
+            (const MrSetting[]){ { NULL } }, (const MrPart *const[]){ &column_part, &drop_part, NULL } },
+  .least_inputs = 1,
+  .most_inputs = 1,
+  .summarize = summarize,
+  .check = check,
+  .bind = bind_node,
+  .plan = plan_node,
+};

@@ -12,31 +12,34 @@ typedef enum
   GROUPED,
   HASH
 } SplitType;
-static const MrChoice types[] = { { "round-robin", N_("Round robin") },
-                                    { "greedy", N_("Greedy") },
-                                      { "grouped", N_("Grouped") }, { "hash", N_("Hash") }, { NULL } };
+static const MrChoice types[] = { { "round-robin", N_ ("Round robin") },
+                                  { "greedy", N_ ("Greedy") },
+                                  { "grouped", N_ ("Grouped") },
+                                  { "hash", N_ ("Hash") },
+                                  { NULL } };
 
 static const MrSetting settings[] = {
-  { "type",
-    N_("Split type"),
-        N_("Round robin deals row by row. Greedy gives batches to the least busy output. Grouped deals runs of adjacent rows with equal fields. Hash keeps all rows with equal fields together."),
-            MR_SETTING_CHOICE, "round-robin", .choices = types },
-    { "outputs", N_("Outputs"),
-                     N_("How many outputs there are. Each has to feed a node."), MR_SETTING_INTEGER, "2",
-                         .least = 1, .most = MR_MAX_BRANCHES },
-      { "buffer-size", N_("Output buffer size"),
-                           N_("The most kilobytes gathered for an output before they are handed on. A longer run still stays on one output."),
-                               MR_SETTING_INTEGER, "256", .least = 256, .most = 10240,
-                               .applies = { "type", "grouped" } },
-        { NULL },
-      };
+  { "type", N_ ("Split type"),
+    N_ ("Round robin deals row by row. Greedy gives batches to the least busy output. Grouped deals runs of "
+        "adjacent rows with equal fields. Hash keeps all rows with equal fields together."),
+    MR_SETTING_CHOICE, "round-robin", .choices = types },
+  { "outputs", N_ ("Outputs"), N_ ("How many outputs there are. Each has to feed a node."),
+    MR_SETTING_INTEGER, "2", .least = 1, .most = MR_MAX_BRANCHES },
+  { "buffer-size", N_ ("Output buffer size"),
+    N_ ("The most kilobytes gathered for an output before they are handed on. A longer run still stays on "
+        "one output."),
+    MR_SETTING_INTEGER, "256", .least = 256, .most = 10240, .applies = { "type", "grouped" } },
+  { NULL },
+};
 
 static const MrPart field_part = {
   "field",
-  N_("Field list"), N_("The columns whose values keep rows together."), mr_column_item_settings,
-                         .if_missing = N_("Choose the columns that keep rows together."),
-                                           .applies = { "type", "grouped hash" },
-                         };
+  N_ ("Field list"),
+  N_ ("The columns whose values keep rows together."),
+  mr_column_item_settings,
+  .if_missing = N_ ("Choose the columns that keep rows together."),
+  .applies = { "type", "grouped hash" },
+};
 
 typedef struct
 {
@@ -85,8 +88,8 @@ summarize (const MrNode *node)
   const char *type = mr_settings_choice_label (node->settings, "type");
   /* Translators: a split or merge type, then columns. */
   return *fields != '\0' && mr_settings_choice (node->settings, "type") >= GROUPED
-      ? g_strdup_printf (_("%s by %s"), type, fields)
-      : g_strdup (type);
+             ? g_strdup_printf (_ ("%s by %s"), type, fields)
+             : g_strdup (type);
 }
 
 static void
@@ -255,11 +258,14 @@ plan_node (MrNode *node, MrPlan *plan, GError **error)
 }
 
 const MrKind mr_splitter_kind = {
-  .part = {
-      "splitter",
-      N_("Splitter"),
-          N_("Deals rows out to several branches, and marks them so that a merge can restore their order."),
-              settings, (const MrPart *const[]){ &field_part, NULL } },
-      .least_inputs = 1, .most_inputs = 1, .add_outputs = add_outputs, .summarize = summarize,
-      .bind = bind_node, .plan = plan_node,
-  };
+  .part = { "splitter", N_ ("Splitter"),
+            N_ ("Deals rows out to several branches, and marks them so that a merge can restore their "
+                "order."),
+            settings, (const MrPart *const[]){ &field_part, NULL } },
+  .least_inputs = 1,
+  .most_inputs = 1,
+  .add_outputs = add_outputs,
+  .summarize = summarize,
+  .bind = bind_node,
+  .plan = plan_node,
+};

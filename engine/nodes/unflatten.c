@@ -3,32 +3,29 @@
 
 static const MrPart field_part = {
   "field",
-  N_("Column"), N_("One of the columns that repeat together."),
-                     (const MrSetting[]){ { "column",
-                                            N_("Column"),
-                                                N_("The name before the slots’ numbers."), MR_SETTING_TEXT,
-                                                    .required = TRUE },
-                                            { NULL } },
-  };
+  N_ ("Column"),
+  N_ ("One of the columns that repeat together."),
+  (const MrSetting[]){ { "column", N_ ("Column"), N_ ("The name before the slots’ numbers."), MR_SETTING_TEXT,
+                         .required = TRUE },
+                       { NULL } },
+};
 
 static const MrPart repeat_part = {
   "repeat",
-  N_("Repeating field"),
-      N_("The column, or group of columns, whose slots become rows. There is just one."),
-          (const MrSetting[]){
-              { "column", N_("Column"),
-                              N_("The name before the slots’ numbers, such as phone for phone_1; unless the field is a group."),
-                                  MR_SETTING_TEXT },
-                { "name", N_("Name"), N_("What the group is called."), MR_SETTING_TEXT },
-                  { "count",
-                    N_("Repeat count"),
-                        N_("How many slots there are. Without it, all that the input has."),
-                            MR_SETTING_INTEGER, .least = 1, .most = MR_MOST_REPEATS },
-                    { NULL },
-                  },
-                  (const MrPart *const[]){ &field_part, NULL },
-                  .if_missing = N_("Choose the field whose slots become rows."),
-                  };
+  N_ ("Repeating field"),
+  N_ ("The column, or group of columns, whose slots become rows. There is just one."),
+  (const MrSetting[]){
+      { "column", N_ ("Column"),
+        N_ ("The name before the slots’ numbers, such as phone for phone_1; unless the field is a group."),
+        MR_SETTING_TEXT },
+      { "name", N_ ("Name"), N_ ("What the group is called."), MR_SETTING_TEXT },
+      { "count", N_ ("Repeat count"), N_ ("How many slots there are. Without it, all that the input has."),
+        MR_SETTING_INTEGER, .least = 1, .most = MR_MOST_REPEATS },
+      { NULL },
+  },
+  (const MrPart *const[]){ &field_part, NULL },
+  .if_missing = N_ ("Choose the field whose slots become rows."),
+};
 
 typedef struct
 {
@@ -43,7 +40,7 @@ summarize (const MrNode *node)
 {
   const MrElement *repeat = mr_element_first (node->settings, "repeat");
   if (repeat == NULL)
-    return g_strdup (_("No repeating fields"));
+    return g_strdup (_ ("No repeating fields"));
   return mr_element_get (repeat, "column") != NULL ? g_strdup (mr_element_get (repeat, "column"))
                                                    : mr_settings_list (repeat, "field", "column");
 }
@@ -54,9 +51,10 @@ check (MrNode *node)
   const MrElement *repeat = mr_element_first (node->settings, "repeat");
   if (mr_element_count (node->settings, "repeat") > 1)
     mr_node_refuse (node, node->settings, NULL,
-                    _("An unflatten has one <repeat>. Put columns that belong together in its group, and use another node for the others."));
+                    _ ("An unflatten has one <repeat>. Put columns that belong together in its group, and "
+                       "use another node for the others."));
   if ((mr_element_get (repeat, "column") != NULL) == (mr_element_first (repeat, "field") != NULL))
-    mr_node_refuse (node, repeat, "column", _("A <repeat> needs either a “column” or <field> elements."));
+    mr_node_refuse (node, repeat, "column", _ ("A <repeat> needs either a “column” or <field> elements."));
 }
 
 static int
@@ -79,8 +77,9 @@ bind_column (Unflatten *unflatten, const MrElement *element, guint *slots, gbool
       if (index < 0 || is_slot[index])
         {
           mr_node_refuse (node, element, "column",
-                          index < 0 ? _("There is no column “%s_%u”.")
-                                    : _("The column “%s_%u” is named twice."), name, i + 1);
+                          index < 0 ? _ ("There is no column “%s_%u”.")
+                                    : _ ("The column “%s_%u” is named twice."),
+                          name, i + 1);
           return NULL;
         }
       is_slot[index] = TRUE;
@@ -88,9 +87,8 @@ bind_column (Unflatten *unflatten, const MrElement *element, guint *slots, gbool
       mr_column_use (sources[i] = input->columns[index], MR_USE_CELLS);
     }
   if (find_slot (input, element, unflatten->count + 1) >= 0)
-    mr_node_warn (node, element, NULL,
-                  _("The column “%s_%u” is past the repeat count, and stays a column."), name,
-                     unflatten->count + 1);
+    mr_node_warn (node, element, NULL, _ ("The column “%s_%u” is past the repeat count, and stays a column."),
+                  name, unflatten->count + 1);
   return mr_column_new_union (mr_node_arena (node), name, sources, unflatten->count);
 }
 
@@ -118,8 +116,8 @@ build_schema (Unflatten *unflatten, MrColumn *const *field, const gboolean *is_s
     }
   const char *clash = mr_schema_find_clash (schema);
   if (clash != NULL)
-    mr_node_refuse (node, node->settings, NULL,
-                    _("The input already has a column “%s”. Rename it first."), clash);
+    mr_node_refuse (node, node->settings, NULL, _ ("The input already has a column “%s”. Rename it first."),
+                    clash);
   else
     mr_node_output (node, 0)->schema = schema;
 }
@@ -191,11 +189,14 @@ plan_node (MrNode *node, MrPlan *plan, GError **error)
 }
 
 const MrKind mr_unflatten_kind = {
-  .part = {
-      "unflatten",
-      N_("Unflatten"),
-          N_("Turns the slots of a repeating field back into rows. A row with no values stays, with nulls."),
-              (const MrSetting[]){ { NULL } }, (const MrPart *const[]){ &repeat_part, NULL } },
-      .least_inputs = 1, .most_inputs = 1, .summarize = summarize, .check = check, .bind = bind_node,
-      .plan = plan_node,
-  };
+  .part = { "unflatten", N_ ("Unflatten"),
+            N_ ("Turns the slots of a repeating field back into rows. A row with no values stays, with "
+                "nulls."),
+            (const MrSetting[]){ { NULL } }, (const MrPart *const[]){ &repeat_part, NULL } },
+  .least_inputs = 1,
+  .most_inputs = 1,
+  .summarize = summarize,
+  .check = check,
+  .bind = bind_node,
+  .plan = plan_node,
+};

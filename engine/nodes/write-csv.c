@@ -10,30 +10,24 @@ enum
   LINE_END_LF,
   LINE_END_CRLF
 };
-static const MrChoice line_ends[] = { { "lf", N_("LF (Linux, macOS)") },
-                                        { "crlf", N_("CR LF (Windows)") }, { NULL } };
+static const MrChoice line_ends[] = { { "lf", N_ ("LF (Linux, macOS)") },
+                                      { "crlf", N_ ("CR LF (Windows)") },
+                                      { NULL } };
 
 static const MrSetting settings[] = {
-  { "path", N_("File"),
-                N_("It is replaced only when the whole run has succeeded. - is standard output."),
-                    MR_SETTING_PATH, .required = TRUE },
-    { "delimiter",
-      N_("Separator"),
-          N_("What stands between cells."), MR_SETTING_CHARACTER, ",", .choices = mr_delimiter_choices },
-      { "header",
-        N_("Header"), N_("Whether the first row names the columns."), MR_SETTING_BOOLEAN, "true" },
-        { "encoding", N_("Encoding"),
-                          N_("The file’s character encoding. A character that it lacks is an error."),
-                              MR_SETTING_TEXT, "UTF-8" },
-          { "decimal-mark", N_("Decimal mark"),
-                                N_("What stands before the fraction in columns of numbers."),
-                                    MR_SETTING_CHOICE, ".", .choices = mr_decimal_mark_choices },
-            { "line-end",
-              N_("Line end"), N_("What ends each row."), MR_SETTING_CHOICE, "lf", .choices = line_ends },
-              { "bom", N_("Byte-order mark"),
-                           N_("Excel needs it to recognise UTF-8."), MR_SETTING_BOOLEAN, "false" },
-                { NULL },
-              };
+  { "path", N_ ("File"), N_ ("It is replaced only when the whole run has succeeded. - is standard output."),
+    MR_SETTING_PATH, .required = TRUE },
+  { "delimiter", N_ ("Separator"), N_ ("What stands between cells."), MR_SETTING_CHARACTER, ",",
+    .choices = mr_delimiter_choices },
+  { "header", N_ ("Header"), N_ ("Whether the first row names the columns."), MR_SETTING_BOOLEAN, "true" },
+  { "encoding", N_ ("Encoding"), N_ ("The file’s character encoding. A character that it lacks is an error."),
+    MR_SETTING_TEXT, "UTF-8" },
+  { "decimal-mark", N_ ("Decimal mark"), N_ ("What stands before the fraction in columns of numbers."),
+    MR_SETTING_CHOICE, ".", .choices = mr_decimal_mark_choices },
+  { "line-end", N_ ("Line end"), N_ ("What ends each row."), MR_SETTING_CHOICE, "lf", .choices = line_ends },
+  { "bom", N_ ("Byte-order mark"), N_ ("Excel needs it to recognise UTF-8."), MR_SETTING_BOOLEAN, "false" },
+  { NULL },
+};
 
 typedef struct
 {
@@ -56,7 +50,7 @@ static void
 check (MrNode *node)
 {
   if (mr_settings_character (node->settings, "delimiter", 0) == '"')
-    mr_node_refuse (node, node->settings, "delimiter", _("“delimiter” cannot be the quote."));
+    mr_node_refuse (node, node->settings, "delimiter", _ ("“delimiter” cannot be the quote."));
   mr_check_encoding (node);
 }
 
@@ -114,11 +108,10 @@ write_text (const Writer *writer, MrCell text, GError **error)
         {
           g_autofree char *character =
               mr_cell_describe ((MrCell){ text.data, (gsize) (g_utf8_next_char (text.data) - text.data) });
-          return mr_fail (error, MR_ERROR_OUTPUT,
-                          _("Cannot write %s: %s has no %s (U+%04X). Set “encoding” to UTF-8."),
-                             mr_settings_text (writer->node->settings, "path"),
-                             mr_settings_text (writer->node->settings, "encoding"), character,
-                             g_utf8_get_char (text.data));
+          return mr_fail (
+              error, MR_ERROR_OUTPUT, _ ("Cannot write %s: %s has no %s (U+%04X). Set “encoding” to UTF-8."),
+              mr_settings_text (writer->node->settings, "path"),
+              mr_settings_text (writer->node->settings, "encoding"), character, g_utf8_get_char (text.data));
         }
       if (!mr_output_file_write (writer->file, encoded, written, error))
         return FALSE;
@@ -183,7 +176,12 @@ plan_node (MrNode *node, MrPlan *plan, GError **error)
 }
 
 const MrKind mr_write_csv_kind = {
-  .part = { "write-csv", N_("Write CSV"), N_("Writes rows to a delimited text file."), settings },
-            .least_inputs = 1, .most_inputs = 1, .writes = TRUE, .summarize = mr_summarize_path,
-            .check = check, .bind = bind_node, .plan = plan_node,
-  };
+  .part = { "write-csv", N_ ("Write CSV"), N_ ("Writes rows to a delimited text file."), settings },
+  .least_inputs = 1,
+  .most_inputs = 1,
+  .writes = TRUE,
+  .summarize = mr_summarize_path,
+  .check = check,
+  .bind = bind_node,
+  .plan = plan_node,
+};

@@ -11,8 +11,8 @@ claim_target (MrNode *node)
   const MrNode *rival = g_hash_table_lookup (node->graph->targets, target);
   if (rival != NULL)
     mr_node_refuse (node, node->settings, "path",
-                    _("“%s” is also written by “%s”. Give each writer its own “path”, or merge their rows."),
-                       path, rival->id);
+                    _ ("“%s” is also written by “%s”. Give each writer its own “path”, or merge their rows."),
+                    path, rival->id);
   g_hash_table_insert (node->graph->targets, target, node);
 }
 

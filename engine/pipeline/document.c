@@ -102,13 +102,14 @@ check_root (const MrElement *root, const char *name, GError **error)
 {
   if (!mr_element_is (root, "pipeline"))
     return mr_fail (error, MR_ERROR_PIPELINE,
-                    _("%s:%u: This is no pipeline: it starts with <%s>, not <pipeline>."), name, root->line,
-                       root->name);
+                    _ ("%s:%u: This is no pipeline: it starts with <%s>, not <pipeline>."), name, root->line,
+                    root->name);
   const char *version = mr_element_get (root, "version");
   if (version != NULL && g_ascii_strtod (version, NULL) > MR_FORMAT_VERSION)
     return mr_fail (error, MR_ERROR_PIPELINE,
-                    _("%s:%u: This pipeline has the format version %s, and this Millrace reads up to version %d. Open it with a newer Millrace."),
-                       name, root->line, version, MR_FORMAT_VERSION);
+                    _ ("%s:%u: This pipeline has the format version %s, and this Millrace reads up to "
+                       "version %d. Open it with a newer Millrace."),
+                    name, root->line, version, MR_FORMAT_VERSION);
   return TRUE;
 }
 
@@ -116,8 +117,8 @@ static gboolean
 check_size (guint64 size, const char *name, GError **error)
 {
   return size <= LARGEST_DOCUMENT
-         || mr_fail (error, MR_ERROR_PIPELINE,
-                     _("%s: This is no pipeline: it is larger than %d MB."), name, LARGEST_DOCUMENT >> 20);
+         || mr_fail (error, MR_ERROR_PIPELINE, _ ("%s: This is no pipeline: it is larger than %d MB."), name,
+                     LARGEST_DOCUMENT >> 20);
 }
 
 MrElement *
@@ -134,18 +135,17 @@ mr_document_parse (const char *text, gsize length, const char *name, GError **er
   if (parser->_private != NULL)
     {
       mr_fail (error, MR_ERROR_PIPELINE,
-               _("%s:%d: A pipeline may not have a DTD or entities. Remove the <!DOCTYPE>."), name,
-                  GPOINTER_TO_INT (parser->_private));
+               _ ("%s:%d: A pipeline may not have a DTD or entities. Remove the <!DOCTYPE>."), name,
+               GPOINTER_TO_INT (parser->_private));
       return NULL;
     }
   if (xml == NULL)
     {
       const xmlError *fault = xmlCtxtGetLastError (parser);
       g_autofree char *reason = g_utf8_make_valid (
-          fault != NULL && fault->message != NULL ? fault->message : _("The file is empty"), -1);
-      mr_fail (error, MR_ERROR_PIPELINE,
-               _("%s:%d: This is not well-formed XML: %s"), name, fault != NULL ? fault->line : 1,
-                  g_strchomp (g_strdelimit (reason, "\n", ' ')));
+          fault != NULL && fault->message != NULL ? fault->message : _ ("The file is empty"), -1);
+      mr_fail (error, MR_ERROR_PIPELINE, _ ("%s:%d: This is not well-formed XML: %s"), name,
+               fault != NULL ? fault->line : 1, g_strchomp (g_strdelimit (reason, "\n", ' ')));
       return NULL;
     }
   g_autoptr (MrElement) document = mr_element_new ("");

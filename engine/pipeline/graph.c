@@ -66,8 +66,8 @@ refuse_unknown (MrNode *node, const MrKind *const *kinds)
   g_ptr_array_add (names, (gpointer) mr_parameter_part.name);
   g_ptr_array_add (names, (gpointer) layout_part.name);
   g_autofree char *suggestion = mr_suggest (node->settings->name, names);
-  mr_node_refuse (node, node->settings, NULL,
-                  _("There is no kind of node called <%s>.%s"), node->settings->name, suggestion);
+  mr_node_refuse (node, node->settings, NULL, _ ("There is no kind of node called <%s>.%s"),
+                  node->settings->name, suggestion);
 }
 
 static gboolean
@@ -109,8 +109,8 @@ add_node (MrGraph *graph, MrResolver *resolver, MrElement *element, const MrKind
   const MrNode *namesake = mr_graph_find_node (graph, node->id);
   if (namesake != NULL)
     mr_node_refuse (node, element, "id",
-                    _("The id “%s” is already that of the node on line %u. Give each node its own."),
-                       node->id, namesake->settings->line);
+                    _ ("The id “%s” is already that of the node on line %u. Give each node its own."),
+                    node->id, namesake->settings->line);
   else if (*node->id != '\0')
     g_hash_table_insert (graph->nodes_by_id, (gpointer) node->id, node);
 }
@@ -146,7 +146,7 @@ mr_graph_new (const MrElement *document, const char *path, const MrKind *const *
       else
         {
           mr_graph_add_problem (graph, NULL, MR_PROBLEM_PIPELINE, element, NULL,
-                                _("A pipeline can have up to %d nodes."), MOST_NODES);
+                                _ ("A pipeline can have up to %d nodes."), MOST_NODES);
           break;
         }
     }
@@ -191,12 +191,12 @@ mr_problem_format (const MrProblem *problem, const MrGraph *graph)
 {
   GString *line = g_string_new (NULL);
   g_string_printf (line, "%s:%u: %s", graph->path, problem->line,
-                   problem->kind == MR_PROBLEM_WARNING ? _("warning: ") : "");
+                   problem->kind == MR_PROBLEM_WARNING ? _ ("warning: ") : "");
   if (problem->node != NULL && *problem->node->id != '\0')
     g_string_append_printf (line, "%s: ", problem->node->id);
   g_string_append (line, problem->message);
   if (problem->missing != NULL)
-    g_string_append_printf (line, _(" <%s> has no %s."), problem->element->name, problem->missing);
+    g_string_append_printf (line, _ (" <%s> has no %s."), problem->element->name, problem->missing);
   return g_string_free (line, FALSE);
 }
 

@@ -3,24 +3,19 @@
 #include "table/error.h"
 
 const MrSetting mr_node_settings[] = {
-  { "id", N_("Id"),
-              N_("The name by which other nodes refer to this one."), MR_SETTING_NAME, .required = TRUE,
-                  .tab = MR_TAB_EXECUTION },
-    { "label",
-      N_("Label"),
-          N_("What the canvas and reports call this node."), MR_SETTING_TEXT, .tab = MR_TAB_EXECUTION },
-      { "from", N_("Inputs"),
-                    N_("The outputs that feed this node, in connection order."), MR_SETTING_TEXT,
-                        .tab = MR_TAB_EXECUTION },
-        { "report", N_("In the report"),
-                        N_("Whether the HTML report has a section on this node."), MR_SETTING_BOOLEAN,
-                            "true", .tab = MR_TAB_EXECUTION },
-          { "sample-rows",
-            N_("Sample rows"),
-                N_("How many of its rows the report shows. Whoever gets the report can read them."),
-                    MR_SETTING_INTEGER, "0", .most = 1000, .tab = MR_TAB_EXECUTION },
-            { NULL },
-          };
+  { "id", N_ ("Id"), N_ ("The name by which other nodes refer to this one."), MR_SETTING_NAME,
+    .required = TRUE, .tab = MR_TAB_EXECUTION },
+  { "label", N_ ("Label"), N_ ("What the canvas and reports call this node."), MR_SETTING_TEXT,
+    .tab = MR_TAB_EXECUTION },
+  { "from", N_ ("Inputs"), N_ ("The outputs that feed this node, in connection order."), MR_SETTING_TEXT,
+    .tab = MR_TAB_EXECUTION },
+  { "report", N_ ("In the report"), N_ ("Whether the HTML report has a section on this node."),
+    MR_SETTING_BOOLEAN, "true", .tab = MR_TAB_EXECUTION },
+  { "sample-rows", N_ ("Sample rows"),
+    N_ ("How many of its rows the report shows. Whoever gets the report can read them."), MR_SETTING_INTEGER,
+    "0", .most = 1000, .tab = MR_TAB_EXECUTION },
+  { NULL },
+};
 
 const MrKind *
 mr_kinds_find (const MrKind *const *kinds, const char *name)
@@ -98,8 +93,8 @@ validate_choice (const MrSetting *setting, const char *value, GError **error)
     g_ptr_array_add (names, (gpointer) choice->name);
   g_autofree char *suggestion = mr_suggest (value, names);
   g_autofree char *list = g_strjoinv (", ", (GStrv) names->pdata);
-  return mr_fail (error, MR_ERROR_PIPELINE,
-                  _("“%s” cannot be “%s”.%s The choices are: %s."), setting->name, value, suggestion, list);
+  return mr_fail (error, MR_ERROR_PIPELINE, _ ("“%s” cannot be “%s”.%s The choices are: %s."), setting->name,
+                  value, suggestion, list);
 }
 
 static gboolean
@@ -123,9 +118,9 @@ validate_number (const MrSetting *setting, const char *value, GError **error)
                   && number <= (double) setting->most)
     return TRUE;
   return mr_fail (error, MR_ERROR_PIPELINE,
-                  whole ? _("“%s” must be a whole number from %lld to %lld, not “%s”.")
-                        : _("“%s” must be a number from %lld to %lld, not “%s”."), setting->name,
-                             (long long) setting->least, (long long) setting->most, value);
+                  whole ? _ ("“%s” must be a whole number from %lld to %lld, not “%s”.")
+                        : _ ("“%s” must be a number from %lld to %lld, not “%s”."),
+                  setting->name, (long long) setting->least, (long long) setting->most, value);
 }
 
 static gboolean
@@ -135,8 +130,8 @@ validate_character (const MrSetting *setting, const char *value, GError **error)
       || g_str_equal (value, "tab") || g_str_equal (value, "\\t")
       || mr_setting_find_choice (setting, value) >= 0)
     return TRUE;
-  return mr_fail (error, MR_ERROR_PIPELINE,
-                  _("“%s” must be one ASCII character or “tab”, not “%s”."), setting->name, value);
+  return mr_fail (error, MR_ERROR_PIPELINE, _ ("“%s” must be one ASCII character or “tab”, not “%s”."),
+                  setting->name, value);
 }
 
 static gboolean
@@ -153,18 +148,18 @@ mr_setting_validate (const MrSetting *setting, const char *value, GError **error
 {
   static const MrChoice truths[] = { { "true" }, { "false" }, { NULL } };
   if (setting->kind != MR_SETTING_PATH && !g_utf8_validate (value, -1, NULL))
-    return mr_fail (error, MR_ERROR_PIPELINE, _("“%s” is not valid UTF-8."), setting->name);
+    return mr_fail (error, MR_ERROR_PIPELINE, _ ("“%s” is not valid UTF-8."), setting->name);
   switch (setting->kind)
     {
     case MR_SETTING_NAME:
       return is_name (value)
-             || mr_fail (error, MR_ERROR_PIPELINE,
-                         _("“%s” must be letters, digits, - and _, not “%s”."), setting->name, value);
+             || mr_fail (error, MR_ERROR_PIPELINE, _ ("“%s” must be letters, digits, - and _, not “%s”."),
+                         setting->name, value);
     case MR_SETTING_COLUMN:
     case MR_SETTING_EXPRESSION:
     case MR_SETTING_PATH:
       return *value != '\0'
-             || mr_fail (error, MR_ERROR_PIPELINE, _("“%s” may not be empty."), setting->name);
+             || mr_fail (error, MR_ERROR_PIPELINE, _ ("“%s” may not be empty."), setting->name);
     case MR_SETTING_CHARACTER:
       return validate_character (setting, value, error);
     case MR_SETTING_INTEGER:

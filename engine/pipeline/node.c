@@ -1,7 +1,8 @@
 #include "pipeline/node.h"
 
 const MrSetting mr_column_item_settings[] = {
-  { "column", N_("Column"), N_("A column of the input."), MR_SETTING_COLUMN, .required = TRUE }, { NULL } };
+  { "column", N_ ("Column"), N_ ("A column of the input."), MR_SETTING_COLUMN, .required = TRUE }, { NULL }
+};
 
 MrPort *
 mr_node_add_output (MrNode *node, const char *name)
@@ -62,7 +63,7 @@ mr_node_use_named_column (MrNode *node, const MrElement *element, const char *se
     {
       g_autoptr (GPtrArray) names = mr_schema_names (schema);
       g_autofree char *suggestion = mr_suggest (name, names);
-      mr_node_refuse (node, element, setting, _("There is no column “%s”.%s"), name, suggestion);
+      mr_node_refuse (node, element, setting, _ ("There is no column “%s”.%s"), name, suggestion);
       return -1;
     }
   GError *error = NULL;
@@ -128,8 +129,9 @@ mr_node_warn_of_parted_keys (MrNode *node, const MrElement *element, const MrKey
       {
         mr_node_warn (
             node, element, NULL,
-            _("The splitter “%s” may send rows of one key down different branches, so this node may see only some of them. Give the splitter the type “hash”, with key columns as its fields."),
-               schema->marks[i].splitter);
+            _ ("The splitter “%s” may send rows of one key down different branches, so this node may see "
+               "only some of them. Give the splitter the type “hash”, with key columns as its fields."),
+            schema->marks[i].splitter);
         return;
       }
 }

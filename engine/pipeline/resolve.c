@@ -21,14 +21,14 @@ struct MrResolver
 
 const MrPart mr_parameter_part = {
   "parameter",
-  N_("Parameter"),
-      N_("A value that settings use as ${name}, and that --set can change."),
-          (const MrSetting[]){
-              { "name", N_("Name"), N_("What settings call it."), MR_SETTING_NAME, .required = TRUE },
-                { "default", N_("Default"), N_("Its value unless another is given."), MR_SETTING_TEXT },
-                  { NULL },
-                },
-              };
+  N_ ("Parameter"),
+  N_ ("A value that settings use as ${name}, and that --set can change."),
+  (const MrSetting[]){
+      { "name", N_ ("Name"), N_ ("What settings call it."), MR_SETTING_NAME, .required = TRUE },
+      { "default", N_ ("Default"), N_ ("Its value unless another is given."), MR_SETTING_TEXT },
+      { NULL },
+  },
+};
 
 static char *
 suggest_parameter (MrResolver *resolver, const char *name)
@@ -48,12 +48,12 @@ apply_override (MrResolver *resolver, const MrElement *root, const char *overrid
   g_autofree char *name = g_strndup (override, strcspn (override, "="));
   Parameter *parameter = g_hash_table_lookup (resolver->parameters, name);
   if (equals == NULL)
-    refuse (resolver, NULL, root, NULL, _("A parameter is set as NAME=VALUE, not as “%s”."), override);
+    refuse (resolver, NULL, root, NULL, _ ("A parameter is set as NAME=VALUE, not as “%s”."), override);
   else if (parameter == NULL)
     {
       g_autofree char *suggestion = suggest_parameter (resolver, name);
-      refuse (resolver, NULL, root, NULL,
-              _("The pipeline has no parameter “%s” to set.%s"), name, suggestion);
+      refuse (resolver, NULL, root, NULL, _ ("The pipeline has no parameter “%s” to set.%s"), name,
+              suggestion);
     }
   else
     *parameter = (Parameter){ mr_arena_printf (resolver->graph->arena, "%s", equals + 1), TRUE };
@@ -73,7 +73,7 @@ mr_resolver_new (MrGraph *graph, MrElement *root, const char *folder, const char
       Parameter *parameter = mr_arena_array (graph->arena, Parameter, 1);
       *parameter = (Parameter){ mr_element_get (element, "default") };
       if (name != NULL && !g_hash_table_insert (resolver->parameters, (gpointer) name, parameter))
-        refuse (resolver, NULL, element, "name", _("There are two parameters called “%s”."), name);
+        refuse (resolver, NULL, element, "name", _ ("There are two parameters called “%s”."), name);
     }
   for (; overrides != NULL && *overrides != NULL; overrides++)
     apply_override (resolver, root, *overrides);
@@ -88,10 +88,10 @@ find_parameter (MrResolver *resolver, const char *name, GError **error)
     return parameter;
   g_autofree char *suggestion = suggest_parameter (resolver, name);
   if (parameter == NULL)
-    mr_fail (error, MR_ERROR_PIPELINE, _("There is no parameter “%s”.%s"), name, suggestion);
+    mr_fail (error, MR_ERROR_PIPELINE, _ ("There is no parameter “%s”.%s"), name, suggestion);
   else
     mr_fail (error, MR_ERROR_PIPELINE,
-             _("The parameter “%s” has no value. Give it a default, or a value with --set."), name);
+             _ ("The parameter “%s” has no value. Give it a default, or a value with --set."), name);
   return NULL;
 }
 
@@ -117,8 +117,8 @@ substitute (MrResolver *resolver, const char *text, gboolean *starts_given, GErr
       const char *end = strchr (text, '}');
       if (end == NULL)
         {
-          mr_fail (error, MR_ERROR_PIPELINE,
-                   _("“%s” has no closing brace. Write $$ for a dollar sign."), text);
+          mr_fail (error, MR_ERROR_PIPELINE, _ ("“%s” has no closing brace. Write $$ for a dollar sign."),
+                   text);
           return NULL;
         }
       g_autofree char *name = g_strndup (text + 2, (gsize) (end - text - 2));
@@ -160,7 +160,7 @@ refuse_attribute (MrResolver *resolver, MrNode *node, const MrElement *element,
     for (const MrSetting *setting = lists[i]; setting != NULL && setting->name != NULL; setting++)
       g_ptr_array_add (names, (gpointer) setting->name);
   g_autofree char *suggestion = mr_suggest (name, names);
-  refuse (resolver, node, element, name, _("<%s> has no setting “%s”.%s"), element->name, name, suggestion);
+  refuse (resolver, node, element, name, _ ("<%s> has no setting “%s”.%s"), element->name, name, suggestion);
 }
 
 /* Adds the XML to the latest problem. */
@@ -178,14 +178,13 @@ check_presence (MrResolver *resolver, MrNode *node, const MrElement *element, co
            applies = mr_condition_holds (&setting->applies, element->part, element);
   if (!present && applies && setting->required)
     {
-      refuse (resolver, node, element, setting->name,
-              _("“%s” has to be set."), setting->label != NULL ? _(setting->label) : setting->name);
+      refuse (resolver, node, element, setting->name, _ ("“%s” has to be set."),
+              setting->label != NULL ? _ (setting->label) : setting->name);
       name_missing (resolver, "%s=\"…\"", setting->name);
     }
   else if (present && !applies && mr_settings_text (element, setting->applies.setting) != NULL)
-    warn (resolver, node, element, setting->name,
-          _("“%s” has no effect unless “%s” is one of: %s."), setting->name, setting->applies.setting,
-             setting->applies.values);
+    warn (resolver, node, element, setting->name, _ ("“%s” has no effect unless “%s” is one of: %s."),
+          setting->name, setting->applies.setting, setting->applies.values);
 }
 
 void
@@ -215,7 +214,7 @@ mr_resolve_attributes (MrResolver *resolver, MrNode *node, MrElement *element, c
     for (const MrSetting *setting = lists[i]; setting != NULL && setting->name != NULL; setting++)
       check_presence (resolver, node, element, setting);
   if (element->text != NULL && !part->has_text)
-    refuse (resolver, node, element, NULL, _("<%s> may not hold text."), element->name);
+    refuse (resolver, node, element, NULL, _ ("<%s> may not hold text."), element->name);
 }
 
 void
@@ -230,13 +229,12 @@ mr_resolve (MrResolver *resolver, MrNode *node, MrElement *element, const MrPart
       g_ptr_array_add (names, (gpointer) (*list)->name);
       if (first == NULL && applies && (*list)->if_missing != NULL)
         {
-          refuse (resolver, node, element, NULL, "%s", _((*list)->if_missing));
+          refuse (resolver, node, element, NULL, "%s", _ ((*list)->if_missing));
           name_missing (resolver, "<%s>", (*list)->name);
         }
       else if (first != NULL && !applies)
-        warn (resolver, node, first, NULL,
-              _("“%s” has no effect unless “%s” is one of: %s."), first->name, (*list)->applies.setting,
-                 (*list)->applies.values);
+        warn (resolver, node, first, NULL, _ ("“%s” has no effect unless “%s” is one of: %s."), first->name,
+              (*list)->applies.setting, (*list)->applies.values);
     }
   MR_FOR_EACH_CHILD (child, element, NULL)
     {
@@ -246,8 +244,8 @@ mr_resolve (MrResolver *resolver, MrNode *node, MrElement *element, const MrPart
       else
         {
           g_autofree char *suggestion = mr_suggest (child->name, names);
-          refuse (resolver, node, child, NULL,
-                  _("<%s> cannot hold <%s>.%s"), element->name, child->name, suggestion);
+          refuse (resolver, node, child, NULL, _ ("<%s> cannot hold <%s>.%s"), element->name, child->name,
+                  suggestion);
         }
     }
 }

@@ -52,7 +52,7 @@ const char *
 mr_settings_choice_label (const MrElement *settings, const char *name)
 {
   int choice = mr_settings_choice (settings, name);
-  return choice >= 0 ? _(declaration (settings, name)->choices[choice].label) : "";
+  return choice >= 0 ? _ (declaration (settings, name)->choices[choice].label) : "";
 }
 
 guint

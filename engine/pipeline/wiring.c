@@ -53,8 +53,8 @@ refuse_reference (MrNode *node, const char *reference)
     }
   g_autofree char *suggestion = mr_suggest (reference, candidates);
   mr_node_refuse (node, node->settings, "from",
-                  named != NULL ? _("There is no output “%s”.%s")
-                                : _("There is no node “%s”.%s"), reference, suggestion);
+                  named != NULL ? _ ("There is no output “%s”.%s") : _ ("There is no node “%s”.%s"),
+                  reference, suggestion);
 }
 
 static void
@@ -85,7 +85,7 @@ connect_inputs (MrNode *node)
                                  "This node needs two inputs. Connect them, or name them in “from”.",
                                  kind->least_inputs));
   else if (count > 0 && kind->most_inputs == 0)
-    mr_node_refuse (node, node->settings, "from", _("This node takes no input. Remove its “from”."));
+    mr_node_refuse (node, node->settings, "from", _ ("This node takes no input. Remove its “from”."));
   else if (count > kind->most_inputs)
     mr_node_refuse (
         node, node->settings, "from",
@@ -104,8 +104,8 @@ check_outputs_feed (MrNode *node)
       if (port->must_feed && port->n_consumers == 0)
         mr_node_refuse (
             node, node->settings, NULL,
-            _("The output “%s.%s” feeds nothing, so its rows would be lost. Connect it to a node."),
-               node->id, port->name);
+            _ ("The output “%s.%s” feeds nothing, so its rows would be lost. Connect it to a node."),
+            node->id, port->name);
     }
 }
 
@@ -128,8 +128,8 @@ place (MrNode *node, GHashTable *visits, GPtrArray *ordered)
       if (visit == OPEN)
         mr_node_refuse (
             node, node->settings, "from",
-            _("The wire from “%s” closes a cycle. Rows cannot flow back to a node that they came from."),
-               source->id);
+            _ ("The wire from “%s” closes a cycle. Rows cannot flow back to a node that they came from."),
+            source->id);
       else if (visit == UNSEEN)
         place (source, visits, ordered);
     }

@@ -36,7 +36,7 @@ mr_chart_paint_target (const MrPainter *painter, const MrChart *chart)
     return;
 
   /* Translators: the share of keys to cover, such as 99.5%. */
-  g_autofree char *text = g_strdup_printf (_("Target %g%%"), target);
+  g_autofree char *text = g_strdup_printf (_ ("Target %g%%"), target);
   g_autoptr (PangoLayout) label = mr_draw_text_new (painter->context, text, LABEL_SIZE, PANGO_WEIGHT_NORMAL);
   double y = round (mr_chart_y (chart, target / 100)) + 0.5;
   double width = mr_draw_text_width (label);

@@ -119,13 +119,13 @@ paint_curve (const MrPainter *painter, const MrChart *chart)
 static double
 paint_legend (const MrPainter *painter, double x, double y)
 {
-  x -= mr_paint_label (painter, _("Cumulative"), x, y, 1) + 25;
+  x -= mr_paint_label (painter, _ ("Cumulative"), x, y, 1) + 25;
   mr_paint_box (painter->cr, (MrBox){ x, y - 0.875, 20, 1.75 }, painter->colors->curve);
   mr_paint_dot (painter, x + 10, y);
   for (int overflows = 1; overflows >= 0; overflows--)
     {
       x -= 1.5 * GAP;
-      x -= mr_paint_label (painter, overflows ? _("Overflow") : _("Fit one row"), x, y, 1) + SWATCH + 5;
+      x -= mr_paint_label (painter, overflows ? _ ("Overflow") : _ ("Fit one row"), x, y, 1) + SWATCH + 5;
       paint_bar (painter, (MrBox){ x, y - SWATCH / 2, SWATCH, SWATCH }, overflows);
     }
   return x;

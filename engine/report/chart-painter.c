@@ -80,7 +80,7 @@ void
 mr_paint_no_rows (const MrPainter *painter, const char *title, double width, double height)
 {
   mr_paint_title (painter, title, width);
-  mr_paint_label (painter, _("No rows reached this node"), width / 2, height / 2, 0.5);
+  mr_paint_label (painter, _ ("No rows reached this node"), width / 2, height / 2, 0.5);
 }
 
 void

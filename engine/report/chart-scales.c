@@ -64,7 +64,7 @@ paint_shares (const MrPainter *painter, const MrChart *chart)
     {
       double y = round (mr_chart_y (chart, (double) i / chart->counts.n_intervals));
       /* Translators: a whole percentage, such as 75%. */
-      g_autofree char *share = g_strdup_printf (_("%u%%"), 100 * i / chart->counts.n_intervals);
+      g_autofree char *share = g_strdup_printf (_ ("%u%%"), 100 * i / chart->counts.n_intervals);
 
       mr_paint_box (painter->cr, (MrBox){ right, y, 4, 1 }, painter->colors->axis);
       mr_paint_label (painter, share, right + GAP, y, 0);
@@ -90,6 +90,6 @@ mr_chart_paint_axes (const MrPainter *painter, const MrChart *chart)
       mr_paint_tick (painter, &chart->plot, mr_chart_x (chart, (double) value), value);
     }
 
-  const char *name = chart->bands.logarithmic ? _("Values per key (logarithmic)") : _("Values per key");
-  mr_paint_axis_names (painter, &chart->plot, _("Keys"), name);
+  const char *name = chart->bands.logarithmic ? _ ("Values per key (logarithmic)") : _ ("Values per key");
+  mr_paint_axis_names (painter, &chart->plot, _ ("Keys"), name);
 }

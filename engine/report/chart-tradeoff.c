@@ -87,7 +87,7 @@ paint_choice (const MrPainter *painter, const Tradeoff *chart, const MrForecast 
   g_autofree char *rows = mr_format_count (choice->rows_out);
   g_autofree char *columns = mr_format_count (choice->columns);
   /* Translators: a table's rows, then its columns. */
-  g_autofree char *text = g_strdup_printf (_("%s × %s"), rows, columns);
+  g_autofree char *text = g_strdup_printf (_ ("%s × %s"), rows, columns);
 
   mr_paint_dashes (painter, floor (x) + 0.5, chart->plot.y - GAP, 0, chart->plot.height + GAP,
                    painter->colors->curve);
@@ -103,7 +103,7 @@ mr_tradeoff_draw (const MrForecast *forecasts, guint count, cairo_t *cr, PangoCo
 {
   MrPainter painter = mr_painter_make (cr, context, dark);
   Tradeoff chart = { forecasts, count_points (forecasts, count) };
-  const char *title = _("Rows against width");
+  const char *title = _ ("Rows against width");
 
   cairo_save (cr);
   if (forecasts[0].rows_out == 0)
@@ -116,7 +116,7 @@ mr_tradeoff_draw (const MrForecast *forecasts, guint count, cairo_t *cr, PangoCo
       for (guint64 tick = (chart.narrowest + chart.tick_step - 1) / chart.tick_step * chart.tick_step;
            tick <= chart.widest; tick += chart.tick_step)
         mr_paint_tick (&painter, &chart.plot, x_of (&chart, tick), tick);
-      mr_paint_axis_names (&painter, &chart.plot, _("Rows"), _("Columns"));
+      mr_paint_axis_names (&painter, &chart.plot, _ ("Rows"), _ ("Columns"));
       paint_curve (&painter, &chart);
       paint_choice (&painter, &chart, &forecasts[count - 1]);
     }

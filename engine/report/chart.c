@@ -94,7 +94,7 @@ mr_chart_format_share (guint64 part, guint64 whole)
   if (whole == 0)
     return g_strdup ("–");
   /* Translators: a percentage, such as 96.42%. */
-  return g_strdup_printf (_("%.2f%%"), mr_percentage_hundredths (part, whole) / 100.0);
+  return g_strdup_printf (_ ("%.2f%%"), mr_percentage_hundredths (part, whole) / 100.0);
 }
 
 gboolean

@@ -25,17 +25,17 @@ static void
 append_values (GString *text, const MrSetting *setting)
 {
   static const char *const kinds[] = {
-    [MR_SETTING_TEXT] = N_("text"),       [MR_SETTING_NAME] = N_("a name"),
-                                                                   [MR_SETTING_COLUMN] = N_("a column"), [MR_SETTING_EXPRESSION] = N_("an expression"),
-                                                                                                                                        [MR_SETTING_PATH] = N_("a path"),     [MR_SETTING_CHARACTER] = N_("one character, such as"),
-                                                                                                                                                                                                            [MR_SETTING_FLAGS] = N_("any of"),
-                                                                                                                                                                                                            };
+    [MR_SETTING_TEXT] = N_ ("text"),       [MR_SETTING_NAME] = N_ ("a name"),
+    [MR_SETTING_COLUMN] = N_ ("a column"), [MR_SETTING_EXPRESSION] = N_ ("an expression"),
+    [MR_SETTING_PATH] = N_ ("a path"),     [MR_SETTING_CHARACTER] = N_ ("one character, such as"),
+    [MR_SETTING_FLAGS] = N_ ("any of"),
+  };
   if (setting->kind == MR_SETTING_INTEGER || setting->kind == MR_SETTING_NUMBER)
-    g_string_append_printf (text, _("%lld to %lld"), (long long) setting->least, (long long) setting->most);
+    g_string_append_printf (text, _ ("%lld to %lld"), (long long) setting->least, (long long) setting->most);
   else if (setting->kind == MR_SETTING_BOOLEAN)
     g_string_append (text, "true | false");
   else if (setting->kind != MR_SETTING_CHOICE)
-    g_string_append (text, _(kinds[setting->kind]));
+    g_string_append (text, _ (kinds[setting->kind]));
   for (const MrChoice *choice = setting->choices; choice != NULL && choice->name != NULL; choice++)
     g_string_append_printf (text, "%s%s",
                             setting->kind == MR_SETTING_CHOICE && choice > setting->choices ? " | " : " ",
@@ -49,21 +49,21 @@ append_rules (GString *text, gboolean required, const MrCondition *applies)
     {
       g_string_append (text, "; ");
       g_string_append_printf (text,
-                              required ? _("required if %s is one of: %s")
-                                       : _("only if %s is one of: %s"), applies->setting, applies->values);
+                              required ? _ ("required if %s is one of: %s") : _ ("only if %s is one of: %s"),
+                              applies->setting, applies->values);
     }
   else if (required)
-    g_string_append_printf (text, "; %s", _("required"));
+    g_string_append_printf (text, "; %s", _ ("required"));
 }
 
 static void
 append_part (GString *text, const MrPart *part, guint indent)
 {
   g_autoptr (GString) line = g_string_new (NULL);
-  g_string_printf (line, "<%s> %s", part->name, _(part->label));
+  g_string_printf (line, "<%s> %s", part->name, _ (part->label));
   append_rules (line, part->if_missing != NULL, &part->applies);
   append_wrapped (text, indent, line->str);
-  append_wrapped (text, indent + 2, _(part->help));
+  append_wrapped (text, indent + 2, _ (part->help));
   for (const MrSetting *setting = part->settings; setting->name != NULL; setting++)
     {
       g_string_printf (line, "%s: ", setting->name);
@@ -71,11 +71,11 @@ append_part (GString *text, const MrPart *part, guint indent)
       if (setting->fallback != NULL)
         {
           g_string_append (line, "; ");
-          g_string_append_printf (line, _("default “%s”"), setting->fallback);
+          g_string_append_printf (line, _ ("default “%s”"), setting->fallback);
         }
       append_rules (line, setting->required, &setting->applies);
       append_wrapped (text, indent + 2, line->str);
-      g_string_printf (line, "%s. %s", _(setting->label), _(setting->help));
+      g_string_printf (line, "%s. %s", _ (setting->label), _ (setting->help));
       append_wrapped (text, indent + 6, line->str);
     }
   for (const MrPart *const *child = part->parts; child != NULL && *child != NULL; child++)

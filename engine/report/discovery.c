@@ -83,7 +83,7 @@ sort_columns (Finder *finder, const MrSubject *subject, const char *id, GError *
   const MrSchema *schema = node != NULL && node->inputs->len == 1 ? mr_node_input (node, 0)->schema : NULL;
   if (schema == NULL)
     {
-      mr_fail (error, MR_ERROR_PIPELINE, _("Connect the flatten to an input that has no problems first."));
+      mr_fail (error, MR_ERROR_PIPELINE, _ ("Connect the flatten to an input that has no problems first."));
       return NULL;
     }
   g_autofree gboolean *is_key = g_new0 (gboolean, schema->n_columns);
@@ -99,7 +99,7 @@ sort_columns (Finder *finder, const MrSubject *subject, const char *id, GError *
     g_ptr_array_add (is_key[i] ? finder->keys : finder->others, g_strdup (schema->columns[i]->name));
   if (finder->keys->len > 0 && finder->keys->len == mr_element_count (node->settings, "key"))
     return mr_port_reference (mr_node_input (node, 0));
-  mr_fail (error, MR_ERROR_PIPELINE, _("Choose the flatten’s keys, among the columns of its input, first."));
+  mr_fail (error, MR_ERROR_PIPELINE, _ ("Choose the flatten’s keys, among the columns of its input, first."));
   return NULL;
 }
 

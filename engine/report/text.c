@@ -87,31 +87,31 @@ mr_report_details (const MrNode *node)
     {
       const MrPort *port = mr_node_output (node, i);
       if (port->figures.n_stores == 0 && (node->outputs->len > 1 || port->must_feed))
-        add_detail (details, _("Output %s: rows %llu, batches %llu"), port->name,
-                                (unsigned long long) port->figures.rows,
-                                (unsigned long long) port->figures.batches);
+        add_detail (details, _ ("Output %s: rows %llu, batches %llu"), port->name,
+                    (unsigned long long) port->figures.rows, (unsigned long long) port->figures.batches);
       for (guint j = 0; j < port->figures.n_stores; j++)
         {
           const MrStoreFigures *store = &port->figures.stores[j];
           g_autofree char *memory = g_format_size (store->table.bytes);
           add_detail (
-              details, j == 0
-              ? _("Output %s: keys %llu, initial capacity %llu, extensions %u, memory %s")
-              : _("  Distinct count %s: values %llu, initial capacity %llu, extensions %u, memory %s"),
-                   store->name, (unsigned long long) store->table.keys,
-                   (unsigned long long) store->table.initial_capacity, store->table.extensions, memory);
+              details,
+              j == 0
+                  ? _ ("Output %s: keys %llu, initial capacity %llu, extensions %u, memory %s")
+                  : _ ("  Distinct count %s: values %llu, initial capacity %llu, extensions %u, memory %s"),
+              store->name, (unsigned long long) store->table.keys,
+              (unsigned long long) store->table.initial_capacity, store->table.extensions, memory);
         }
     }
   const MrLoadStatistics *load = node->figures.load;
   if (load != NULL)
-    add_detail (details, _("Unique keys %llu, overflow rows %llu"), (unsigned long long) load->unique_keys,
-                            (unsigned long long) (load->rows_out - load->unique_keys));
+    add_detail (details, _ ("Unique keys %llu, overflow rows %llu"), (unsigned long long) load->unique_keys,
+                (unsigned long long) (load->rows_out - load->unique_keys));
   const MrJoinFigures *join = node->figures.join;
   for (guint i = 0; join != NULL && i < 2; i++)
-    append_detail (text, i == 0 ? _("Left rows: matched %llu, unmatched %llu")
-                                : _("Right rows: matched %llu, unmatched %llu"),
-                                     (unsigned long long) join->matched[i],
-                                     (unsigned long long) join->unmatched[i]);
+    append_detail (text,
+                   i == 0 ? _ ("Left rows: matched %llu, unmatched %llu")
+                          : _ ("Right rows: matched %llu, unmatched %llu"),
+                   (unsigned long long) join->matched[i], (unsigned long long) join->unmatched[i]);
   for (guint i = 0; i < node->figures.notes->len; i++)
     add_detail (details, "%s", (const char *) g_ptr_array_index (node->figures.notes, i));
   return details;
@@ -131,11 +131,11 @@ char *
 mr_report_text (const MrGraph *graph)
 {
   GString *text = g_string_new (NULL);
-  glong id_width = g_utf8_strlen (_("Node"), -1);
+  glong id_width = g_utf8_strlen (_ ("Node"), -1);
   for (guint i = 0; i < graph->nodes->len; i++)
     id_width = MAX (id_width, g_utf8_strlen (((const MrNode *) g_ptr_array_index (graph->nodes, i))->id, -1));
   append_row (text, id_width,
-              (const char *const[]){ _("Node"), _("Kind"), _("Rows in"), _("Rows out"), _("Seconds") });
+              (const char *const[]){ _ ("Node"), _ ("Kind"), _ ("Rows in"), _ ("Rows out"), _ ("Seconds") });
   for (guint i = 0; i < graph->nodes->len; i++)
     {
       const MrNode *node = g_ptr_array_index (graph->nodes, i);
@@ -156,7 +156,7 @@ mr_report_text (const MrGraph *graph)
         continue;
       g_autofree char *statistics = mr_report_load_statistics (node->figures.load);
       g_string_append_c (text, '\n');
-      g_string_append_printf (text, _("Load statistics of “%s”"), node->id);
+      g_string_append_printf (text, _ ("Load statistics of “%s”"), node->id);
       g_string_append_printf (text, "\n%s", statistics);
     }
   return g_string_free (text, FALSE);

@@ -37,7 +37,7 @@ char *
 mr_cell_describe (MrCell cell)
 {
   if (cell.data == NULL)
-    return g_strdup (_("no value"));
+    return g_strdup (_ ("no value"));
   gsize length = MIN (cell.length, SHOWN_BYTES);
   while (length > 0 && length < cell.length && (cell.data[length] & 0xc0) == 0x80)
     length--;

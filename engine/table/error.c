@@ -57,5 +57,5 @@ mr_suggest (const char *word, GPtrArray *candidates)
           nearest = candidate;
         }
     }
-  return nearest != NULL ? g_strdup_printf (_(" Did you mean “%s”?"), nearest) : g_strdup ("");
+  return nearest != NULL ? g_strdup_printf (_ (" Did you mean “%s”?"), nearest) : g_strdup ("");
 }

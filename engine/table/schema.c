@@ -238,8 +238,9 @@ mr_column_use_for_order (MrColumn *column, GError **error)
     return TRUE;
   g_autofree char *reason = mr_column_explain_text (column);
   return mr_fail (error, MR_ERROR_VALUE,
-                  _("The column “%s” has numbers from the reader “%s” and text from elsewhere, which have no common order. To order it as text, declare that “type” on “%s”.%s"),
-                     column->name, numbers->reader, numbers->reader, reason);
+                  _ ("The column “%s” has numbers from the reader “%s” and text from elsewhere, which have "
+                     "no common order. To order it as text, declare that “type” on “%s”.%s"),
+                  column->name, numbers->reader, numbers->reader, reason);
 }
 
 gboolean
@@ -251,8 +252,8 @@ mr_column_use_as_number (MrColumn *column, GError **error)
     return TRUE;
   g_autofree char *reason = mr_column_explain_text (column);
   return mr_fail (error, MR_ERROR_VALUE,
-                  _("The column “%s” has the type %s, and numbers are needed here.%s"), column->name,
-                     mr_type_name (column->type), reason);
+                  _ ("The column “%s” has the type %s, and numbers are needed here.%s"), column->name,
+                  mr_type_name (column->type), reason);
 }
 
 const MrTyping *

@@ -17,7 +17,7 @@ describe_witness (const MrWitness *witness)
 {
   g_autofree char *line = g_strdup_printf ("%" G_GUINT64_FORMAT, witness->line);
   /* Translators: a value, then the file and line where it stands. */
-  return g_strdup_printf (_("%s (%s:%s)"), witness->value, witness->file, line);
+  return g_strdup_printf (_ ("%s (%s:%s)"), witness->value, witness->file, line);
 }
 
 char *
@@ -36,10 +36,11 @@ mr_typing_explain_text (const MrTyping *typing)
                                     0 };
   const MrWitness *witness = find_witness (typing, culprits);
   if (typing->declared == MR_TYPE_TEXT || witness == NULL)
-    return g_strdup_printf (_(" The reader “%s” declares its type as text."), typing->reader);
+    return g_strdup_printf (_ (" The reader “%s” declares its type as text."), typing->reader);
   g_autofree char *value = describe_witness (witness);
-  return g_strdup_printf (_(" It is text because of %s. On the reader “%s”, list such values in “nulls” if they mean no value, or declare the column’s “type” and “format”."),
-                             value, typing->reader);
+  return g_strdup_printf (_ (" It is text because of %s. On the reader “%s”, list such values in “nulls” if "
+                             "they mean no value, or declare the column’s “type” and “format”."),
+                          value, typing->reader);
 }
 
 gboolean
@@ -54,21 +55,24 @@ mr_typing_check_doubt (const MrTyping *typing, GError **error)
       g_autofree char *reason = mr_typing_explain_text (typing);
       return mr_fail (
           error, MR_ERROR_VALUE,
-          _("The column “%s” is mostly numbers or dates, but would be ordered as text, with 9 after 100.%s"),
-             typing->name, reason);
+          _ ("The column “%s” is mostly numbers or dates, but would be ordered as text, with 9 after 100.%s"),
+          typing->name, reason);
     }
   static const guint zoned[] = { MR_SHAPE_ZONED, 0 };
   g_autofree char *value =
       describe_witness (find_witness (typing, typing->verdict.doubt == MR_DOUBT_ZONES ? zoned : doubtful));
   if (typing->verdict.doubt == MR_DOUBT_ZONES)
     return mr_fail (error, MR_ERROR_VALUE,
-                    _("Some times of the column “%s”, such as %s, have a zone and others do not, so they cannot be compared. Give them all one, or declare the “type” as text."),
-                       typing->name, value);
+                    _ ("Some times of the column “%s”, such as %s, have a zone and others do not, so they "
+                       "cannot be compared. Give them all one, or declare the “type” as text."),
+                    typing->name, value);
   if (typing->verdict.doubt == MR_DOUBT_DECIMAL_MARK)
     return mr_fail (error, MR_ERROR_VALUE,
-                    _("The numbers of the column “%s”, such as %s, can be read in two ways. Set “decimal-mark” on the reader “%s” to “.” or “,”."),
-                       typing->name, value, typing->reader);
+                    _ ("The numbers of the column “%s”, such as %s, can be read in two ways. Set "
+                       "“decimal-mark” on the reader “%s” to “.” or “,”."),
+                    typing->name, value, typing->reader);
   return mr_fail (error, MR_ERROR_VALUE,
-                  _("The dates of the column “%s”, such as %s, can be read in more than one way. Give the column a “format” on the reader “%s”, such as dd/MM/yyyy or MM/dd/yy."),
-                     typing->name, value, typing->reader);
+                  _ ("The dates of the column “%s”, such as %s, can be read in more than one way. Give the "
+                     "column a “format” on the reader “%s”, such as dd/MM/yyyy or MM/dd/yy."),
+                  typing->name, value, typing->reader);
 }

@@ -26,8 +26,9 @@ mr_typing_set_format (MrTyping *typing, const char *format, MrArena *arena, GErr
     }
   return mr_fail (
       error, MR_ERROR_PIPELINE,
-      _("The format “%s” does not suit the column “%s”. A date takes a pattern with day, month and year, such as dd/MM/yyyy; a number takes an example, such as $1,234.00, (12.00) or 12%%."),
-         format, typing->name);
+      _ ("The format “%s” does not suit the column “%s”. A date takes a pattern with day, month and year, "
+         "such as dd/MM/yyyy; a number takes an example, such as $1,234.00, (12.00) or 12%%."),
+      format, typing->name);
 }
 
 static gboolean

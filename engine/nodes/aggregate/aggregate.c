@@ -43,9 +43,9 @@ summarize (const MrNode *node)
     return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u output", "%u outputs", node->outputs->len),
                             node->outputs->len);
   if (output == NULL || mr_element_first (output, NULL) == NULL)
-    return g_strdup (_("No columns chosen"));
+    return g_strdup (_ ("No columns chosen"));
   g_autofree char *keys = mr_settings_list (output, "group-by", "column");
-  return *keys != '\0' ? g_strdup_printf (_("By %s"), keys) : g_strdup (_("Over all rows"));
+  return *keys != '\0' ? g_strdup_printf (_ ("By %s"), keys) : g_strdup (_ ("Over all rows"));
 }
 
 static void
@@ -56,9 +56,9 @@ check (MrNode *node)
     {
       const char *name = mr_settings_text (output, "name");
       if (name != NULL && !g_hash_table_add (names, (gpointer) name))
-        mr_node_refuse (node, output, "name", _("There are two outputs called “%s”."), name);
+        mr_node_refuse (node, output, "name", _ ("There are two outputs called “%s”."), name);
       if (mr_element_first (output, NULL) == NULL)
-        mr_node_refuse (node, output, NULL, _("An output needs a column to group by, or a measure."));
+        mr_node_refuse (node, output, NULL, _ ("An output needs a column to group by, or a measure."));
     }
 }
 
@@ -147,7 +147,7 @@ bind_output (MrNode *node, MrGrouping *grouping, const MrElement *output)
   const char *clash = mr_schema_find_clash (schema);
   if (clash != NULL)
     mr_node_refuse (node, output, NULL,
-                    _("The output has two columns called “%s”. Give one an alias (“as”)."), clash);
+                    _ ("The output has two columns called “%s”. Give one an alias (“as”)."), clash);
   else
     grouping->port->schema = schema;
   mr_node_warn_of_parted_keys (node, output, grouping->keys, grouping->n_keys);
@@ -175,11 +175,14 @@ plan_node (MrNode *node, MrPlan *plan, GError **error)
 }
 
 const MrKind mr_aggregate_kind = {
-  .part = {
-      "aggregate",
-      N_("Aggregate"),
-          N_("Groups rows and sums them up, for any number of outputs in one pass over unsorted input."),
-              mr_aggregate_settings, (const MrPart *const[]){ &mr_aggregate_output_part, NULL } },
-      .least_inputs = 1, .most_inputs = 1, .add_outputs = add_outputs, .summarize = summarize, .check = check,
-      .bind = bind_node, .plan = plan_node,
-  };
+  .part = { "aggregate", N_ ("Aggregate"),
+            N_ ("Groups rows and sums them up, for any number of outputs in one pass over unsorted input."),
+            mr_aggregate_settings, (const MrPart *const[]){ &mr_aggregate_output_part, NULL } },
+  .least_inputs = 1,
+  .most_inputs = 1,
+  .add_outputs = add_outputs,
+  .summarize = summarize,
+  .check = check,
+  .bind = bind_node,
+  .plan = plan_node,
+};

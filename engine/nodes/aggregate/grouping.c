@@ -88,9 +88,10 @@ static gboolean
 fail_as_overflow (const Grouper *grouper, const MrBoundMeasure *bound, GError **error)
 {
   return mr_fail (error, MR_ERROR_VALUE,
-                  _("“%s” overflows on the column “%s”. Exact numbers hold %d digits; for more, with rounding, declare the column’s “type” as float."),
-                     grouper->grouping->port->schema->columns[bound->output]->name,
-                     grouper->input->schema->columns[bound->input]->name, MR_DECIMAL_DIGITS);
+                  _ ("“%s” overflows on the column “%s”. Exact numbers hold %d digits; for more, with "
+                     "rounding, declare the column’s “type” as float."),
+                  grouper->grouping->port->schema->columns[bound->output]->name,
+                  grouper->input->schema->columns[bound->input]->name, MR_DECIMAL_DIGITS);
 }
 
 static gboolean

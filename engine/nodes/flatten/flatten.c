@@ -9,62 +9,61 @@ enum
   DUPLICATES_KEEP,
   DUPLICATES_REMOVE
 };
-static const MrChoice duplicate_rules[] = { { "keep", N_("Keep") }, { "remove", N_("Remove") }, { NULL } };
+static const MrChoice duplicate_rules[] = { { "keep", N_ ("Keep") }, { "remove", N_ ("Remove") }, { NULL } };
 
 enum
 {
   BLANKS_SKIP,
   BLANKS_KEEP
 };
-static const MrChoice blank_rules[] = { { "skip", N_("Skip") }, { "keep", N_("Keep") }, { NULL } };
+static const MrChoice blank_rules[] = { { "skip", N_ ("Skip") }, { "keep", N_ ("Keep") }, { NULL } };
 
 enum
 {
   VARYING_ERROR,
   VARYING_FIRST
 };
-static const MrChoice varying_rules[] = { { "error", N_("Stop with an error") },
-                                            { "first", N_("Keep the first value") }, { NULL } };
+static const MrChoice varying_rules[] = { { "error", N_ ("Stop with an error") },
+                                          { "first", N_ ("Keep the first value") },
+                                          { NULL } };
 
 static const MrSetting settings[] = {
-  { "duplicates", N_("Duplicates"),
-                      N_("Removing values that a key already has undoes the cross product of two child tables, and also merges values that were equal."),
-                          MR_SETTING_CHOICE, "keep", .choices = duplicate_rules },
-    { "blanks", N_("Blanks"),
-                    N_("With blanks kept, slot n of every field comes from the same input row. That needs equal counts."),
-                        MR_SETTING_CHOICE, "skip", .choices = blank_rules },
-      { "varying",
-        N_("Varying columns"),
-            N_("What happens when a column that is neither key nor repeating varies within a key."),
-                MR_SETTING_CHOICE, "error", .choices = varying_rules },
-        { "sorted", N_("Input is sorted"),
-                        N_("Streams in constant memory. A key that is out of ascending order is an error."),
-                            MR_SETTING_BOOLEAN, "false" },
-          { NULL },
-        };
+  { "duplicates", N_ ("Duplicates"),
+    N_ ("Removing values that a key already has undoes the cross product of two child tables, and also "
+        "merges values that were equal."),
+    MR_SETTING_CHOICE, "keep", .choices = duplicate_rules },
+  { "blanks", N_ ("Blanks"),
+    N_ ("With blanks kept, slot n of every field comes from the same input row. That needs equal counts."),
+    MR_SETTING_CHOICE, "skip", .choices = blank_rules },
+  { "varying", N_ ("Varying columns"),
+    N_ ("What happens when a column that is neither key nor repeating varies within a key."),
+    MR_SETTING_CHOICE, "error", .choices = varying_rules },
+  { "sorted", N_ ("Input is sorted"),
+    N_ ("Streams in constant memory. A key that is out of ascending order is an error."), MR_SETTING_BOOLEAN,
+    "false" },
+  { NULL },
+};
 
-static const MrPart key_part = { "key", N_("Key"), N_("The columns that say which rows belong together."),
-                                                        mr_column_item_settings,
-                                                        .if_missing = N_("Choose the key columns.") };
-static const MrPart field_part = { "field", N_("Column"), N_("One of the columns that repeat together."),
-                                                               mr_column_item_settings };
+static const MrPart key_part = { "key", N_ ("Key"), N_ ("The columns that say which rows belong together."),
+                                 mr_column_item_settings, .if_missing = N_ ("Choose the key columns.") };
+static const MrPart field_part = { "field", N_ ("Column"), N_ ("One of the columns that repeat together."),
+                                   mr_column_item_settings };
 
 static const MrPart repeat_part = {
   "repeat",
-  N_("Repeating field"),
-      N_("A column, or a group of columns, whose values stand side by side. Values past the count go on in overflow rows."),
-          (const MrSetting[]){
-              { "column", N_("Column"), N_("The column, unless the field is a group."), MR_SETTING_COLUMN },
-                { "name", N_("Name"), N_("What the load statistics call the field."), MR_SETTING_TEXT },
-                  { "count",
-                    N_("Repeat count"),
-                        N_("How many values fit in one row."), MR_SETTING_INTEGER, .required = TRUE,
-                            .least = 1, .most = MR_MOST_REPEATS },
-                    { NULL },
-                  },
-                  (const MrPart *const[]){ &field_part, NULL },
-                  .if_missing = N_("Choose the columns that repeat."),
-                  };
+  N_ ("Repeating field"),
+  N_ ("A column, or a group of columns, whose values stand side by side. Values past the count go on in "
+      "overflow rows."),
+  (const MrSetting[]){
+      { "column", N_ ("Column"), N_ ("The column, unless the field is a group."), MR_SETTING_COLUMN },
+      { "name", N_ ("Name"), N_ ("What the load statistics call the field."), MR_SETTING_TEXT },
+      { "count", N_ ("Repeat count"), N_ ("How many values fit in one row."), MR_SETTING_INTEGER,
+        .required = TRUE, .least = 1, .most = MR_MOST_REPEATS },
+      { NULL },
+  },
+  (const MrPart *const[]){ &field_part, NULL },
+  .if_missing = N_ ("Choose the columns that repeat."),
+};
 
 static char *
 field_name (const MrElement *repeat)
@@ -85,7 +84,7 @@ summarize (const MrNode *node)
                               (int) mr_settings_integer (repeat, "count", 0));
     }
   if (summary->len == 0)
-    g_string_append (summary, _("No repeating fields"));
+    g_string_append (summary, _ ("No repeating fields"));
   return g_string_free (summary, FALSE);
 }
 
@@ -99,13 +98,13 @@ check (MrNode *node)
       g_autofree char *name = field_name (repeat);
       if ((mr_element_get (repeat, "column") != NULL) == (mr_element_first (repeat, "field") != NULL))
         mr_node_refuse (node, repeat, "column",
-                        _("A <repeat> needs either a “column” or <field> elements."));
+                        _ ("A <repeat> needs either a “column” or <field> elements."));
       else if (!g_hash_table_add (names, g_strdup (name)))
-        mr_node_refuse (node, repeat, "name", _("There are two repeating fields called “%s”."), name);
+        mr_node_refuse (node, repeat, "name", _ ("There are two repeating fields called “%s”."), name);
       if (mr_settings_choice (node->settings, "blanks") == BLANKS_KEEP
           && mr_settings_integer (repeat, "count", 0) != first_count)
         mr_node_refuse (node, repeat, "count",
-                        _("With “blanks” set to “keep”, every repeating field needs the same “count”."));
+                        _ ("With “blanks” set to “keep”, every repeating field needs the same “count”."));
     }
 }
 
@@ -125,8 +124,8 @@ take_column (MrFlatten *flatten, const MrElement *element, int role, int *roles,
     return FALSE;
   if (roles[index] != ROLE_CONSTANT)
     return mr_node_refuse (flatten->node, element, "column",
-                           _("The column “%s” is already a key or a repeating field."),
-                              input->columns[index]->name);
+                           _ ("The column “%s” is already a key or a repeating field."),
+                           input->columns[index]->name);
   roles[index] = role;
   *part = (MrKeyPart){ (guint) index, input->columns[index]->type };
   return TRUE;
@@ -251,16 +250,17 @@ bind_node (MrNode *node)
   if (width > MOST_COLUMNS_OUT)
     {
       mr_node_refuse (node, node->settings, NULL,
-                      _("The output would have more than %d columns. Lower a repeat count."),
-                         MOST_COLUMNS_OUT);
+                      _ ("The output would have more than %d columns. Lower a repeat count."),
+                      MOST_COLUMNS_OUT);
       return;
     }
   MrSchema *schema = build_schema (flatten, roles, (guint) width);
   const char *clash = mr_schema_find_clash (schema);
   if (clash != NULL)
     mr_node_refuse (node, node->settings, NULL,
-                    _("The output would have two columns called “%s”, one of them a slot of a repeating field. Rename the other in the input."),
-                       clash);
+                    _ ("The output would have two columns called “%s”, one of them a slot of a repeating "
+                       "field. Rename the other in the input."),
+                    clash);
   else
     mr_node_output (node, 0)->schema = schema;
   mr_node_warn_of_parted_keys (node, node->settings, flatten->fixed, flatten->n_keys);
@@ -278,9 +278,14 @@ plan_node (MrNode *node, MrPlan *plan, GError **error)
 }
 
 const MrKind mr_flatten_kind = {
-  .part = { "flatten", N_("Flatten"),
-                           N_("Turns the rows of a one-to-many join into one row for each key, with repeating fields side by side."),
-                               settings, (const MrPart *const[]){ &key_part, &repeat_part, NULL } },
-            .least_inputs = 1, .most_inputs = 1, .summarize = summarize, .check = check, .bind = bind_node,
-            .plan = plan_node,
-  };
+  .part = { "flatten", N_ ("Flatten"),
+            N_ ("Turns the rows of a one-to-many join into one row for each key, with repeating fields side "
+                "by side."),
+            settings, (const MrPart *const[]){ &key_part, &repeat_part, NULL } },
+  .least_inputs = 1,
+  .most_inputs = 1,
+  .summarize = summarize,
+  .check = check,
+  .bind = bind_node,
+  .plan = plan_node,
+};

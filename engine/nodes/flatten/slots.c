@@ -57,9 +57,10 @@ fail_as_varying (const MrFlatten *flatten, const MrRun *run, guint column, MrCel
   g_autofree char *first_value = mr_cell_describe (first);
   g_autofree char *other_value = mr_cell_describe (other);
   return mr_fail (error, MR_ERROR_VALUE,
-                  _("The column “%s” varies within the key %s: it has %s and %s. Make it a key or a repeating field, or set “varying” to “first”."),
-                     flatten->input->schema->columns[flatten->fixed[column].column]->name, key, first_value,
-                     other_value);
+                  _ ("The column “%s” varies within the key %s: it has %s and %s. Make it a key or a "
+                     "repeating field, or set “varying” to “first”."),
+                  flatten->input->schema->columns[flatten->fixed[column].column]->name, key, first_value,
+                  other_value);
 }
 
 /* Reads a later run's heads, and holds them against the key's. */

@@ -65,9 +65,9 @@ fail_as_unordered (const Streamer *streamer, const Work *work, guint run, GError
   g_autofree char *previous =
       mr_run_describe_key (streamer->flatten, run > 0 ? work->runs.runs[run - 1] : streamer->open_run);
   return mr_fail (error, MR_ERROR_VALUE,
-                  _("Row %llu is out of order: its key %s comes after %s. Sort the input in ascending order, or set “sorted” to “false”."),
-                     (unsigned long long) streamer->rows_before + work->runs.first_rows[run] + 1, key,
-                     previous);
+                  _ ("Row %llu is out of order: its key %s comes after %s. Sort the input in ascending "
+                     "order, or set “sorted” to “false”."),
+                  (unsigned long long) streamer->rows_before + work->runs.first_rows[run] + 1, key, previous);
 }
 
 /* The open key's runs now belong to the piece that hands the key on. */

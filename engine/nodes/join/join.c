@@ -3,42 +3,43 @@
 #include "nodes/kinds.h"
 
 static const MrChoice types[] = {
-  { "inner", N_("Inner") },
-    { "left", N_("Left") },
-      { "right", N_("Right") },
-        { "full", N_("Full") },
-          { "semi", N_("Left rows with a match") },
-            { "anti", N_("Left rows without a match") }, { NULL },
-          };
+  { "inner", N_ ("Inner") },
+  { "left", N_ ("Left") },
+  { "right", N_ ("Right") },
+  { "full", N_ ("Full") },
+  { "semi", N_ ("Left rows with a match") },
+  { "anti", N_ ("Left rows without a match") },
+  { NULL },
+};
 
 static const MrSetting settings[] = {
-  { "type", N_("Join type"),
-                N_("Inner keeps only rows with a partner. Left, right and full also keep those of that side, or of both, that have none."),
-                    MR_SETTING_CHOICE, "inner", .choices = types },
-    { NULL },
-  };
+  { "type", N_ ("Join type"),
+    N_ ("Inner keeps only rows with a partner. Left, right and full also keep those of that side, or of "
+        "both, that have none."),
+    MR_SETTING_CHOICE, "inner", .choices = types },
+  { NULL },
+};
 
 static const MrPart on_part = {
   "on",
-  N_("Key"),
-      N_("Rows are partners if they agree in all keys. A null agrees with nothing."),
-          (const MrSetting[]){
-              { "left", N_("Left column"),
-                            N_("A column of the first input."), MR_SETTING_COLUMN, .required = TRUE },
-                { "right",
-                  N_("Right column"),
-                      N_("A column of the second input."), MR_SETTING_COLUMN, .required = TRUE },
-                  { NULL },
-                },
-                .if_missing = N_("Choose the columns in which the two inputs have to agree."),
-                };
+  N_ ("Key"),
+  N_ ("Rows are partners if they agree in all keys. A null agrees with nothing."),
+  (const MrSetting[]){
+      { "left", N_ ("Left column"), N_ ("A column of the first input."), MR_SETTING_COLUMN,
+        .required = TRUE },
+      { "right", N_ ("Right column"), N_ ("A column of the second input."), MR_SETTING_COLUMN,
+        .required = TRUE },
+      { NULL },
+  },
+  .if_missing = N_ ("Choose the columns in which the two inputs have to agree."),
+};
 
 static char *
 summarize (const MrNode *node)
 {
   g_autofree char *keys = mr_settings_list (node->settings, "on", "left");
   const char *type = mr_settings_choice_label (node->settings, "type");
-  return *keys != '\0' ? g_strdup_printf (_("%s by %s"), type, keys) : g_strdup (type);
+  return *keys != '\0' ? g_strdup_printf (_ ("%s by %s"), type, keys) : g_strdup (type);
 }
 
 static gboolean
@@ -48,16 +49,19 @@ refuse_types (MrNode *node, const MrElement *on, MrColumn *const *pair)
   if (mr_type_widen (pair[MR_LEFT]->type, pair[MR_RIGHT]->type, &wide))
     return mr_graph_add_problem (node->graph, node, MR_PROBLEM_VALUE, on, "right",
                                  wide == MR_TYPE_FLOAT
-                                 ? _("Comparing the keys “%s” and “%s” as floats would lose digits of long whole numbers. Declare the “type” of both as decimal.")
-                                 : _("Only one of the keys “%s” and “%s” has times with a zone, so they cannot be compared. Cast both to dates or to text."),
-                                      pair[MR_LEFT]->name, pair[MR_RIGHT]->name);
+                                     ? _ ("Comparing the keys “%s” and “%s” as floats would lose digits of "
+                                          "long whole numbers. Declare the “type” of both as decimal.")
+                                     : _ ("Only one of the keys “%s” and “%s” has times with a zone, so they "
+                                          "cannot be compared. Cast both to dates or to text."),
+                                 pair[MR_LEFT]->name, pair[MR_RIGHT]->name);
   g_autofree char *reason =
       mr_column_explain_text (pair[pair[MR_LEFT]->type == MR_TYPE_TEXT ? MR_LEFT : MR_RIGHT]);
   return mr_graph_add_problem (
       node->graph, node, MR_PROBLEM_VALUE, on, "right",
-      _("The key “%s” has the type %s, and “%s” has the type %s, so they cannot be compared. Declare the same “type” for both on their readers, or convert one with a select.%s"),
-         pair[MR_LEFT]->name, mr_type_name (pair[MR_LEFT]->type), pair[MR_RIGHT]->name,
-         mr_type_name (pair[MR_RIGHT]->type), reason);
+      _ ("The key “%s” has the type %s, and “%s” has the type %s, so they cannot be compared. Declare the "
+         "same “type” for both on their readers, or convert one with a select.%s"),
+      pair[MR_LEFT]->name, mr_type_name (pair[MR_LEFT]->type), pair[MR_RIGHT]->name,
+      mr_type_name (pair[MR_RIGHT]->type), reason);
 }
 
 /* Returns a column that holds the keys of both sides. */
@@ -183,10 +187,14 @@ plan_node (MrNode *node, MrPlan *plan, GError **error)
 }
 
 const MrKind mr_join_kind = {
-  .part = { "join", N_("Join"),
-                        N_("Pairs the rows of two inputs that agree in their keys. The right input is held in memory, so make it the smaller."),
-                            settings, (const MrPart *const[]){ &on_part, NULL } },
-            .least_inputs = 2, .most_inputs = 2,
-            .input_labels = (const char *const[]){ N_("left"), N_("right") }, .summarize = summarize,
-                                                   .bind = bind_node, .plan = plan_node,
-            };
+  .part = { "join", N_ ("Join"),
+            N_ ("Pairs the rows of two inputs that agree in their keys. The right input is held in memory, "
+                "so make it the smaller."),
+            settings, (const MrPart *const[]){ &on_part, NULL } },
+  .least_inputs = 2,
+  .most_inputs = 2,
+  .input_labels = (const char *const[]){ N_ ("left"), N_ ("right") },
+  .summarize = summarize,
+  .bind = bind_node,
+  .plan = plan_node,
+};

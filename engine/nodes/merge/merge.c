@@ -13,42 +13,48 @@ typedef enum
   SORTED,
   LEFT_TO_RIGHT
 } MergeType;
-static const MrChoice types[] = { { "auto", N_("Automatic") },
-                                    { "round-robin", N_("Round robin") },
-                                      { "greedy", N_("Greedy") },
-                                        { "grouped", N_("Grouped") },
-                                          { "sequence", N_("Sequence") },
-                                            { "sorted", N_("Sorted") },
-                                              { "left-to-right", N_("Left to right") }, { NULL } };
+static const MrChoice types[] = { { "auto", N_ ("Automatic") },
+                                  { "round-robin", N_ ("Round robin") },
+                                  { "greedy", N_ ("Greedy") },
+                                  { "grouped", N_ ("Grouped") },
+                                  { "sequence", N_ ("Sequence") },
+                                  { "sorted", N_ ("Sorted") },
+                                  { "left-to-right", N_ ("Left to right") },
+                                  { NULL } };
 
 enum
 {
   COLUMNS_SAME,
   COLUMNS_UNION
 };
-static const MrChoice column_rules[] = { { "same", N_("Must be the same") },
-                                           { "union", N_("Fill missing ones with nulls") }, { NULL } };
+static const MrChoice column_rules[] = { { "same", N_ ("Must be the same") },
+                                         { "union", N_ ("Fill missing ones with nulls") },
+                                         { NULL } };
 
 static const MrSetting settings[] = {
-  { "type", N_("Merge type"),
-                N_("Automatic undoes any split, and else goes left to right. Round robin, greedy and grouped undo their namesakes. Sequence and sorted interleave inputs that are in order."),
-                    MR_SETTING_CHOICE, "auto", .choices = types },
-    { "columns", N_("Columns"),
-                     N_("Columns match by name. This says what happens when an input lacks one."),
-                         MR_SETTING_CHOICE, "same", .choices = column_rules },
-      { NULL },
-    };
+  { "type", N_ ("Merge type"),
+    N_ ("Automatic undoes any split, and else goes left to right. Round robin, greedy and grouped undo their "
+        "namesakes. Sequence and sorted interleave inputs that are in order."),
+    MR_SETTING_CHOICE, "auto", .choices = types },
+  { "columns", N_ ("Columns"), N_ ("Columns match by name. This says what happens when an input lacks one."),
+    MR_SETTING_CHOICE, "same", .choices = column_rules },
+  { NULL },
+};
 
 static const MrPart field_part = {
-  "field", N_("Sequence field"), N_("The column by which each input ascends. Without one, rows return to their order before the splitter."),
-                                      mr_column_item_settings, .applies = { "type", "sequence" } };
+  "field", N_ ("Sequence field"),
+  N_ ("The column by which each input ascends. Without one, rows return to their order before the splitter."),
+  mr_column_item_settings, .applies = { "type", "sequence" }
+};
 
 static const MrPart key_part = {
   "key",
-  N_("Sort key"), N_("The columns by which each input is sorted. Nulls come last."), mr_sort_key_settings,
-                       .if_missing = N_("Choose the columns by which the inputs are sorted."),
-                                         .applies = { "type", "sorted" },
-                       };
+  N_ ("Sort key"),
+  N_ ("The columns by which each input is sorted. Nulls come last."),
+  mr_sort_key_settings,
+  .if_missing = N_ ("Choose the columns by which the inputs are sorted."),
+  .applies = { "type", "sorted" },
+};
 
 /* The list that holds the columns to order by, or NULL. */
 static const char *
@@ -66,7 +72,7 @@ summarize (const MrNode *node)
   g_autofree char *keys =
       mr_settings_list (node->settings, key_list (node) != NULL ? key_list (node) : "", "column");
   const char *type = mr_settings_choice_label (node->settings, "type");
-  return *keys != '\0' ? g_strdup_printf (_("%s by %s"), type, keys) : g_strdup (type);
+  return *keys != '\0' ? g_strdup_printf (_ ("%s by %s"), type, keys) : g_strdup (type);
 }
 
 static const MrSchema *
@@ -125,8 +131,8 @@ place_columns (MrMerge *merge, guint input, GPtrArray *names)
         g_autofree char *reference = mr_port_reference (mr_node_input (node, input));
         return mr_node_refuse (
             node, node->settings, "columns",
-            _("The input “%s” lacks the column “%s”. Set “columns” to “union” to fill it with nulls."),
-               reference, (const char *) g_ptr_array_index (names, i));
+            _ ("The input “%s” lacks the column “%s”. Set “columns” to “union” to fill it with nulls."),
+            reference, (const char *) g_ptr_array_index (names, i));
       }
   return TRUE;
 }
@@ -180,8 +186,9 @@ undoes_round_robin (const MrMerge *merge)
       if (input > 0 && mark_of (merge, input)->output < mark_of (merge, input - 1)->output)
         return mr_node_warn (
             node, node->settings, "from",
-            _("The inputs are in another order than the outputs of the splitter “%s”, so the rows will not return to their original order. Reorder them, or use the type “auto”."),
-               mark_of (merge, 0)->splitter);
+            _ ("The inputs are in another order than the outputs of the splitter “%s”, so the rows will not "
+               "return to their original order. Reorder them, or use the type “auto”."),
+            mark_of (merge, 0)->splitter);
       whole &= mark_of (merge, input)->whole && mark_of (merge, input)->output == input;
     }
   return whole;
@@ -225,8 +232,9 @@ choose_order (MrMerge *merge)
     order_by_marks (merge);
   else if (type == GROUPED || type == SEQUENCE)
     return mr_node_refuse (node, node->settings, "type",
-                           _("The type “%s” follows the marks of a splitter, but the inputs do not all come from one splitter. Choose another “type”."),
-                              types[type].name);
+                           _ ("The type “%s” follows the marks of a splitter, but the inputs do not all come "
+                              "from one splitter. Choose another “type”."),
+                           types[type].name);
   else
     merge->order = type == GREEDY ? MR_MERGE_AS_READY : MR_MERGE_LEFT_TO_RIGHT;
   return TRUE;
@@ -271,9 +279,11 @@ plan_node (MrNode *node, MrPlan *plan, GError **error)
 }
 
 const MrKind mr_merge_kind = {
-  .part = { "merge", N_("Merge"),
-                         N_("Gathers the rows of several inputs into one output."), settings,
-                             (const MrPart *const[]){ &field_part, &key_part, NULL } },
-            .least_inputs = 1, .most_inputs = MR_MAX_BRANCHES, .summarize = summarize, .bind = bind_node,
-            .plan = plan_node,
-  };
+  .part = { "merge", N_ ("Merge"), N_ ("Gathers the rows of several inputs into one output."), settings,
+            (const MrPart *const[]){ &field_part, &key_part, NULL } },
+  .least_inputs = 1,
+  .most_inputs = MR_MAX_BRANCHES,
+  .summarize = summarize,
+  .bind = bind_node,
+  .plan = plan_node,
+};

@@ -83,9 +83,10 @@ fail_as_unordered (const Input *input, guint64 number, GError **error)
   g_autofree char *key = describe_key (input, row);
   g_autofree char *previous = describe_key (input, row - 1);
   return mr_fail (error, MR_ERROR_VALUE,
-                  _("Row %llu of the input “%s” is out of order by “%s”: %s comes after %s. Sort that input, or choose another “type”."),
-                     (unsigned long long) number + 1, reference,
-                     merge->schema->columns[merge->keys->column]->name, key, previous);
+                  _ ("Row %llu of the input “%s” is out of order by “%s”: %s comes after %s. Sort that "
+                     "input, or choose another “type”."),
+                  (unsigned long long) number + 1, reference,
+                  merge->schema->columns[merge->keys->column]->name, key, previous);
 }
 
 static gboolean

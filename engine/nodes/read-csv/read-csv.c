@@ -5,86 +5,73 @@
 
 #define MOST_SKIPPED 1000000
 
-static const MrChoice quote_choices[] = { { "\"", N_("Double quote") },
-                                            { "'", N_("Single quote") }, { "none", N_("None") }, { NULL } };
-static const MrChoice escape_choices[] = { { "\\", N_("Backslash") }, { "none", N_("None") }, { NULL } };
+static const MrChoice quote_choices[] = {
+  { "\"", N_ ("Double quote") }, { "'", N_ ("Single quote") }, { "none", N_ ("None") }, { NULL }
+};
+static const MrChoice escape_choices[] = { { "\\", N_ ("Backslash") }, { "none", N_ ("None") }, { NULL } };
 
 enum
 {
   BAD_ROWS_ERROR,
   BAD_ROWS_REJECT
 };
-static const MrChoice bad_row_choices[] = { { "error", N_("Stop with an error") },
-                                              { "reject", N_("Send to the rejects output") }, { NULL } };
+static const MrChoice bad_row_choices[] = { { "error", N_ ("Stop with an error") },
+                                            { "reject", N_ ("Send to the rejects output") },
+                                            { NULL } };
 
 static const MrSetting settings[] = {
-  { "path", N_("File"),
-                N_("A file, a pattern such as *.csv, or - for standard input. Gzip files are unpacked."),
-                    MR_SETTING_PATH, .required = TRUE },
-    { "delimiter",
-      N_("Separator"),
-          N_("What stands between cells. Comma, semicolon, tab and bar are found by themselves."),
-              MR_SETTING_CHARACTER, .choices = mr_delimiter_choices },
-      { "header",
-        N_("Header"),
-            N_("Whether the first row names the columns. If not, they are column1, column2 and so on."),
-                MR_SETTING_BOOLEAN, "true" },
-        { "encoding", N_("Encoding"),
-                          N_("The file’s character encoding, such as WINDOWS-1252 or UTF-16."),
-                              MR_SETTING_TEXT, "UTF-8" },
-          { "decimal-mark", N_("Decimal mark"),
-                                N_("Needed only where numbers such as 1,500 can be read in two ways."),
-                                    MR_SETTING_CHOICE, .choices = mr_decimal_mark_choices },
-            { "nulls", N_("Nulls"),
-                           N_("Words that mean no value, separated by spaces. An empty cell always does."),
-                               MR_SETTING_TEXT },
-              { "skip-rows", N_("Lines above the header"),
-                                 N_("How many lines to skip. Titles and comments are skipped unasked where that is plain."),
-                                     MR_SETTING_INTEGER, .most = MOST_SKIPPED, .tab = MR_TAB_ADVANCED },
-                { "skip-after-header", N_("Rows under the header"),
-                                           N_("How many rows to skip, such as a row of units."),
-                                               MR_SETTING_INTEGER, .most = MOST_SKIPPED,
-                                               .tab = MR_TAB_ADVANCED },
-                  { "skip-footer",
-                    N_("Rows at the end"),
-                        N_("How many rows to skip, such as a row of totals. Blank rows do not count."),
-                            MR_SETTING_INTEGER, .most = MOST_SKIPPED, .tab = MR_TAB_ADVANCED },
-                    { "quote", N_("Quote"),
-                                   N_("What encloses a cell that holds separators or line breaks."),
-                                       MR_SETTING_CHARACTER, "\"", .choices = quote_choices,
-                                       .tab = MR_TAB_ADVANCED },
-                      { "escape", N_("Escape"),
-                                      N_("What makes a following quote or separator ordinary text. A doubled quote always is."),
-                                          MR_SETTING_CHARACTER, "none", .choices = escape_choices,
-                                          .tab = MR_TAB_ADVANCED },
-                        { "trim", N_("Trim spaces"),
-                                      N_("Whether spaces and tabs around unquoted cells are removed."),
-                                          MR_SETTING_BOOLEAN, "true", .tab = MR_TAB_ADVANCED },
-                          { "bad-rows",
-                            N_("Bad rows"),
-                                N_("What becomes of a row with too many or too few cells, a broken quote, or a cell that does not fit its declared type."),
-                                    MR_SETTING_CHOICE, "error", .choices = bad_row_choices,
-                                    .tab = MR_TAB_ADVANCED },
-                            { NULL },
-                          };
+  { "path", N_ ("File"),
+    N_ ("A file, a pattern such as *.csv, or - for standard input. Gzip files are unpacked."),
+    MR_SETTING_PATH, .required = TRUE },
+  { "delimiter", N_ ("Separator"),
+    N_ ("What stands between cells. Comma, semicolon, tab and bar are found by themselves."),
+    MR_SETTING_CHARACTER, .choices = mr_delimiter_choices },
+  { "header", N_ ("Header"),
+    N_ ("Whether the first row names the columns. If not, they are column1, column2 and so on."),
+    MR_SETTING_BOOLEAN, "true" },
+  { "encoding", N_ ("Encoding"), N_ ("The file’s character encoding, such as WINDOWS-1252 or UTF-16."),
+    MR_SETTING_TEXT, "UTF-8" },
+  { "decimal-mark", N_ ("Decimal mark"),
+    N_ ("Needed only where numbers such as 1,500 can be read in two ways."), MR_SETTING_CHOICE,
+    .choices = mr_decimal_mark_choices },
+  { "nulls", N_ ("Nulls"), N_ ("Words that mean no value, separated by spaces. An empty cell always does."),
+    MR_SETTING_TEXT },
+  { "skip-rows", N_ ("Lines above the header"),
+    N_ ("How many lines to skip. Titles and comments are skipped unasked where that is plain."),
+    MR_SETTING_INTEGER, .most = MOST_SKIPPED, .tab = MR_TAB_ADVANCED },
+  { "skip-after-header", N_ ("Rows under the header"), N_ ("How many rows to skip, such as a row of units."),
+    MR_SETTING_INTEGER, .most = MOST_SKIPPED, .tab = MR_TAB_ADVANCED },
+  { "skip-footer", N_ ("Rows at the end"),
+    N_ ("How many rows to skip, such as a row of totals. Blank rows do not count."), MR_SETTING_INTEGER,
+    .most = MOST_SKIPPED, .tab = MR_TAB_ADVANCED },
+  { "quote", N_ ("Quote"), N_ ("What encloses a cell that holds separators or line breaks."),
+    MR_SETTING_CHARACTER, "\"", .choices = quote_choices, .tab = MR_TAB_ADVANCED },
+  { "escape", N_ ("Escape"),
+    N_ ("What makes a following quote or separator ordinary text. A doubled quote always is."),
+    MR_SETTING_CHARACTER, "none", .choices = escape_choices, .tab = MR_TAB_ADVANCED },
+  { "trim", N_ ("Trim spaces"), N_ ("Whether spaces and tabs around unquoted cells are removed."),
+    MR_SETTING_BOOLEAN, "true", .tab = MR_TAB_ADVANCED },
+  { "bad-rows", N_ ("Bad rows"),
+    N_ ("What becomes of a row with too many or too few cells, a broken quote, or a cell that does not fit "
+        "its declared type."),
+    MR_SETTING_CHOICE, "error", .choices = bad_row_choices, .tab = MR_TAB_ADVANCED },
+  { NULL },
+};
 
 static const MrPart column_part = {
   "column",
-  N_("Column"),
-      N_("Declares a column’s type. Others get the type that all their values fit."),
-          (const MrSetting[]){
-              { "name",
-                N_("Name"), N_("The column’s name in the file."), MR_SETTING_COLUMN, .required = TRUE },
-                { "type", N_("Type"),
-                              N_("What every cell of the column has to be."), MR_SETTING_CHOICE,
-                                  .choices = mr_type_choices },
-                  { "format",
-                    N_("Format"),
-                        N_("A date pattern such as dd/MM/yyyy, or a number such as $1,234.00, (12.00) or 12%."),
-                            MR_SETTING_TEXT },
-                    { NULL },
-                  },
-                };
+  N_ ("Column"),
+  N_ ("Declares a column’s type. Others get the type that all their values fit."),
+  (const MrSetting[]){
+      { "name", N_ ("Name"), N_ ("The column’s name in the file."), MR_SETTING_COLUMN, .required = TRUE },
+      { "type", N_ ("Type"), N_ ("What every cell of the column has to be."), MR_SETTING_CHOICE,
+        .choices = mr_type_choices },
+      { "format", N_ ("Format"),
+        N_ ("A date pattern such as dd/MM/yyyy, or a number such as $1,234.00, (12.00) or 12%."),
+        MR_SETTING_TEXT },
+      { NULL },
+  },
+};
 
 static void
 add_outputs (MrNode *node)
@@ -104,7 +91,7 @@ check (MrNode *node)
   if (delimiter == mr_settings_character (node->settings, "quote", 0)
       || delimiter == mr_settings_character (node->settings, "escape", 0))
     mr_node_refuse (node, node->settings, "delimiter",
-                    _("“delimiter” has to differ from “quote” and “escape”."));
+                    _ ("“delimiter” has to differ from “quote” and “escape”."));
   mr_check_encoding (node);
   for (guint i = 0;
        g_str_equal (mr_settings_text (node->settings, "path"), "-") && i < node->graph->nodes->len; i++)
@@ -113,8 +100,8 @@ check (MrNode *node)
       if (other != node && other->kind == node->kind
           && g_strcmp0 (mr_element_get (other->settings, "path"), "-") == 0)
         mr_node_refuse (node, node->settings, "path",
-                        _("“%s” already reads the standard input. Connect to its output instead."),
-                           other->id);
+                        _ ("“%s” already reads the standard input. Connect to its output instead."),
+                        other->id);
     }
 }
 
@@ -127,8 +114,8 @@ note_guesses (MrNode *node, const MrCsvSource *source)
       char delimiter[] = { layout->csv.dialect.delimiter, '\0' };
       if (layout->delimiter_guessed && layout->width > 1
           && (file == source->files || *delimiter != file[-1].layout.csv.dialect.delimiter))
-        mr_node_note (node, _("%s: guessed the separator “%s”."), file->input.name,
-                               *delimiter == '\t' ? "tab" : delimiter);
+        mr_node_note (node, _ ("%s: guessed the separator “%s”."), file->input.name,
+                      *delimiter == '\t' ? "tab" : delimiter);
       if (layout->lines_above > 0)
         mr_node_note (node,
                       g_dngettext (GETTEXT_PACKAGE, "%s: skipped %llu line at the top.",
@@ -136,9 +123,9 @@ note_guesses (MrNode *node, const MrCsvSource *source)
                       file->input.name, (unsigned long long) layout->lines_above);
     }
   if (source->settings.skip_after_header > 0)
-    mr_node_note (node, _("Rows skipped under the header: %d."), (int) source->settings.skip_after_header);
+    mr_node_note (node, _ ("Rows skipped under the header: %d."), (int) source->settings.skip_after_header);
   if (source->settings.skip_footer > 0)
-    mr_node_note (node, _("Rows skipped at the end: %d."), (int) source->settings.skip_footer);
+    mr_node_note (node, _ ("Rows skipped at the end: %d."), (int) source->settings.skip_footer);
 }
 
 static void
@@ -159,17 +146,14 @@ static void
 note_reading (MrNode *node, const MrTyping *typing)
 {
   static const char *const notes[] = {
-    [MR_READING_POINT] = N_("Read “%s” as numbers with a decimal point."),
-                             [MR_READING_COMMA] =
-                                 N_("Read “%s” as numbers with a decimal comma."),
-                                     [MR_READING_DAY_FIRST] =
-                                         N_("Read “%s” as dates, with the day before the month."),
-                                             [MR_READING_MONTH_FIRST] =
-                                                 N_("Read “%s” as dates, with the month before the day."),
-                                             };
+    [MR_READING_POINT] = N_ ("Read “%s” as numbers with a decimal point."),
+    [MR_READING_COMMA] = N_ ("Read “%s” as numbers with a decimal comma."),
+    [MR_READING_DAY_FIRST] = N_ ("Read “%s” as dates, with the day before the month."),
+    [MR_READING_MONTH_FIRST] = N_ ("Read “%s” as dates, with the month before the day."),
+  };
   if (typing->verdict.reading != MR_READING_PLAIN && typing->evidence.found & MR_SHAPE_TEXT
       && !typing->numbers.formatted)
-    mr_node_note (node, _(notes[typing->verdict.reading]), typing->name);
+    mr_node_note (node, _ (notes[typing->verdict.reading]), typing->name);
 }
 
 static MrSchema *
@@ -201,7 +185,7 @@ bind_columns (MrNode *node, MrCsvSource *source)
       typing->left_out = mr_csv_source_leaves_out (source, i);
       if (typing->left_out)
         {
-          mr_node_note (node, _("Left out column %u, which has neither a name nor a value."), i + 1);
+          mr_node_note (node, _ ("Left out column %u, which has neither a name nor a value."), i + 1);
           continue;
         }
       MrColumn *column = schema->columns[schema->n_columns] =
@@ -222,7 +206,7 @@ bind_node (MrNode *node)
       if (node->graph->running)
         mr_graph_add_problem (
             node->graph, node, MR_PROBLEM_INPUT, node->settings, "path",
-            _("A pipe can be read only once, so its rows cannot be shown ahead of a run."));
+            _ ("A pipe can be read only once, so its rows cannot be shown ahead of a run."));
       return;
     }
   MrCsvSource *source = node->kept = node->kept != NULL ? node->kept : mr_csv_source_new (node);
@@ -256,9 +240,12 @@ plan_typing (MrNode *node, MrPlan *plan)
 }
 
 const MrKind mr_read_csv_kind = {
-  .part = { "read-csv", N_("Read CSV"),
-                            N_("Reads rows from delimited text files."), settings,
-                                (const MrPart *const[]){ &column_part, NULL } },
-            .add_outputs = add_outputs, .summarize = mr_summarize_path, .check = check, .bind = bind_node,
-            .plan = plan_reading, .plan_typing = plan_typing,
-  };
+  .part = { "read-csv", N_ ("Read CSV"), N_ ("Reads rows from delimited text files."), settings,
+            (const MrPart *const[]){ &column_part, NULL } },
+  .add_outputs = add_outputs,
+  .summarize = mr_summarize_path,
+  .check = check,
+  .bind = bind_node,
+  .plan = plan_reading,
+  .plan_typing = plan_typing,
+};

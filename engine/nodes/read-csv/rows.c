@@ -14,7 +14,7 @@ typedef struct
 static const char *
 say (const Parser *parser, const char *message)
 {
-  return parser->rows->source->rejects ? message : _(message);
+  return parser->rows->source->rejects ? message : _ (message);
 }
 
 static void
@@ -31,11 +31,13 @@ static const char *
 describe_fault (Parser *parser, const MrCsvFault *fault, guint column)
 {
   const char *name = column < parser->width ? parser->rows->file->layout.names[column] : "";
-  return mr_arena_printf (parser->arena,
-                          say (parser, fault->kind == MR_CSV_UNCLOSED_QUOTE
-                               ? N_("Column %u, “%s”, opens a quote that is never closed.")
-                                     : N_("Column %u, “%s”, goes on after its closing quote. A quote inside quotes has to be doubled, or to follow the “escape” character.")),
-                               column + 1, name);
+  return mr_arena_printf (
+      parser->arena,
+      say (parser, fault->kind == MR_CSV_UNCLOSED_QUOTE
+                       ? N_ ("Column %u, “%s”, opens a quote that is never closed.")
+                       : N_ ("Column %u, “%s”, goes on after its closing quote. A quote inside quotes has to "
+                             "be doubled, or to follow the “escape” character.")),
+      column + 1, name);
 }
 
 static const char *
@@ -45,14 +47,14 @@ describe_width (Parser *parser, guint first, guint after)
   if (n_cells < parser->width)
     return mr_arena_printf (
         parser->arena,
-        say (parser, N_("The row has too few cells, %u of %u: it ends before column %u, “%s”.")), n_cells,
-             parser->width, n_cells + 1, parser->rows->file->layout.names[n_cells]);
+        say (parser, N_ ("The row has too few cells, %u of %u: it ends before column %u, “%s”.")), n_cells,
+        parser->width, n_cells + 1, parser->rows->file->layout.names[n_cells]);
   g_autofree char *extra = mr_cell_describe (mr_csv_raw (&parser->rows->text, first + parser->width, after));
-  return mr_arena_printf (parser->arena,
-                          say (parser,
-                               N_("The row has too many cells, %u for %u columns: column %u has %s, after the last one, “%s”. A cell with a separator in it needs quotes.")),
-                               n_cells, parser->width, parser->width + 1, extra,
-                               parser->rows->file->layout.names[parser->width - 1]);
+  return mr_arena_printf (
+      parser->arena,
+      say (parser, N_ ("The row has too many cells, %u for %u columns: column %u has %s, after the last one, "
+                       "“%s”. A cell with a separator in it needs quotes.")),
+      n_cells, parser->width, parser->width + 1, extra, parser->rows->file->layout.names[parser->width - 1]);
 }
 
 /* The usual case: every row has all its cells, and none starts as a blank one would. */
@@ -144,10 +146,11 @@ refuse_cell (Parser *parser, guint column, guint row)
   const MrTyping *typing = &parser->rows->source->columns[column];
   guint first = parser->firsts[row], position = (guint) parser->rows->file->cells[column];
   g_autofree char *value = mr_cell_describe (parser->rows->columns[column][row]);
-  const char *reason = mr_arena_printf (
-      parser->arena, say (parser,
-                          N_("Column %u, “%s”, has %s, which does not fit the type %s. Change the column’s “type” or “format”, or list the value in “nulls”.")),
-                          position + 1, typing->name, value, mr_type_name (typing->verdict.type));
+  const char *reason =
+      mr_arena_printf (parser->arena,
+                       say (parser, N_ ("Column %u, “%s”, has %s, which does not fit the type %s. Change the "
+                                        "column’s “type” or “format”, or list the value in “nulls”.")),
+                       position + 1, typing->name, value, mr_type_name (typing->verdict.type));
   add_bad_row (parser, (MrBadRow){ first, first + parser->width, first + position, MR_ERROR_VALUE, reason });
 }
 
@@ -241,8 +244,8 @@ mr_csv_rows_check (const MrCsvRows *rows, guint64 line, GError **error)
   const MrBadRow *bad = &g_array_index (rows->bad_rows, MrBadRow, 0);
   line += mr_csv_count_lines (text->scan.text, mr_csv_cell_start (text, bad->at));
   return mr_fail (error, bad->code,
-                  _("%s:%llu: %s Mend the row, or set “bad-rows” to “reject” to set such rows aside."),
-                     rows->file->input.name, (unsigned long long) line, bad->reason);
+                  _ ("%s:%llu: %s Mend the row, or set “bad-rows” to “reject” to set such rows aside."),
+                  rows->file->input.name, (unsigned long long) line, bad->reason);
 }
 
 MrBatch *

@@ -57,8 +57,9 @@ static gboolean
 fail_as_lacking (const MrSourceFile *lacking, const char *name, const MrSourceFile *having, GError **error)
 {
   return mr_fail (error, MR_ERROR_INPUT,
-                  _("%s lacks the column “%s”, which %s has. Read them apart, and merge them with “columns” set to “union”."),
-                     lacking->input.name, name, having->input.name);
+                  _ ("%s lacks the column “%s”, which %s has. Read them apart, and merge them with “columns” "
+                     "set to “union”."),
+                  lacking->input.name, name, having->input.name);
 }
 
 /* Adds the file's columns to `names` and `unnamed`. Only unnamed ones, usually empty, may differ between
@@ -137,12 +138,12 @@ declare_columns (MrCsvSource *source, GPtrArray *names, MrArena *arena, GError *
       if (index < 0)
         {
           g_autofree char *suggestion = mr_suggest (name, names);
-          return mr_fail (error, MR_ERROR_PIPELINE,
-                          _("%s has no column “%s”.%s"), source->files[0].input.name, name, suggestion);
+          return mr_fail (error, MR_ERROR_PIPELINE, _ ("%s has no column “%s”.%s"),
+                          source->files[0].input.name, name, suggestion);
         }
       MrTyping *typing = &source->columns[index];
       if (typing->declared != MR_TYPE_EMPTY)
-        return mr_fail (error, MR_ERROR_PIPELINE, _("The column “%s” is declared twice."), name);
+        return mr_fail (error, MR_ERROR_PIPELINE, _ ("The column “%s” is declared twice."), name);
       typing->declared = mr_settings_type (element);
       if (format != NULL && !mr_typing_set_format (typing, format, arena, error))
         return FALSE;

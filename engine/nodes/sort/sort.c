@@ -12,9 +12,8 @@
 /* Pieces twice the usual size halve the buckets to search among. */
 #define PIECES_PER_BUCKET 2
 
-static const MrPart key_part = {
-  "key", N_("Sort key"), N_("Rows with equal keys keep their order."), mr_sort_key_settings,
-                              .if_missing = N_("Choose the columns to sort by.") };
+static const MrPart key_part = { "key", N_ ("Sort key"), N_ ("Rows with equal keys keep their order."),
+                                 mr_sort_key_settings, .if_missing = N_ ("Choose the columns to sort by.") };
 
 typedef struct
 {
@@ -40,7 +39,7 @@ static char *
 summarize (const MrNode *node)
 {
   g_autofree char *keys = mr_settings_list (node->settings, "key", "column");
-  return *keys != '\0' ? g_strdup_printf (_("By %s"), keys) : g_strdup (_("No columns chosen"));
+  return *keys != '\0' ? g_strdup_printf (_ ("By %s"), keys) : g_strdup (_ ("No columns chosen"));
 }
 
 static void
@@ -201,8 +200,11 @@ plan_node (MrNode *node, MrPlan *plan, GError **error)
 }
 
 const MrKind mr_sort_kind = {
-  .part = { "sort", N_("Sort"),
-                        N_("Orders rows by some of their columns."), (const MrSetting[]){ { NULL } },
-                            (const MrPart *const[]){ &key_part, NULL } },
-            .least_inputs = 1, .most_inputs = 1, .summarize = summarize, .bind = bind_node, .plan = plan_node,
-  };
+  .part = { "sort", N_ ("Sort"), N_ ("Orders rows by some of their columns."),
+            (const MrSetting[]){ { NULL } }, (const MrPart *const[]){ &key_part, NULL } },
+  .least_inputs = 1,
+  .most_inputs = 1,
+  .summarize = summarize,
+  .bind = bind_node,
+  .plan = plan_node,
+};

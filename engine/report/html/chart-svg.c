@@ -45,7 +45,7 @@ mr_page_add_chart (MrPage *page, const MrFieldStatistics *field, GError **error)
   g_autofree char *count = mr_chart_describe_count (chart);
   /* Translators: a field's name, then such as "2 repeats hold 96.42% of keys". */
   g_autofree char *alternative =
-      g_strdup_printf (_("Chart of keys by their number of values in “%s”: %s"), field->name, count);
+      g_strdup_printf (_ ("Chart of keys by their number of values in “%s”: %s"), field->name, count);
 
   mr_page_add (page, "<div class=\"chart\" role=\"img\" aria-label=\"%s\">\n", alternative);
   if (!add_drawing (page, chart, FALSE, error) || !add_drawing (page, chart, TRUE, error))

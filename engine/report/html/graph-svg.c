@@ -134,7 +134,7 @@ describe_output (const MrPort *port)
   if (port->node->outputs->len == 1)
     return g_steal_pointer (&rows);
   /* Translators: an output's name, then its rows. */
-  return g_strdup_printf (_("%s: %s"), port->name, g_ascii_isdigit (*port->name) ? rows : count);
+  return g_strdup_printf (_ ("%s: %s"), port->name, g_ascii_isdigit (*port->name) ? rows : count);
 }
 
 static void
@@ -158,7 +158,7 @@ static void
 add_node (MrPage *page, const MrNode *node, const MrBox *box)
 {
   g_autofree char *summary = node->kind->summarize (node);
-  const char *subtitle = summary != NULL && *summary != '\0' ? summary : _(node->kind->part.label);
+  const char *subtitle = summary != NULL && *summary != '\0' ? summary : _ (node->kind->part.label);
   double middle = box->y + box->height / 2;
   double text_x = box->x + PADDING + TILE + 10;
   double text_width = box->x + box->width - 8 - text_x;
@@ -221,7 +221,7 @@ mr_page_add_graph (MrPage *page)
       "<div class=\"graph\"><svg viewBox=\"%.0f %.0f %.0f %.0f\" style=\"max-width:%.0fpx;min-width:%.0fpx\" "
       "role=\"group\" aria-label=\"%s\">\n",
       bounds.x, bounds.y, bounds.width, bounds.height, bounds.width, bounds.width * LEAST_SCALE,
-      _("Diagram of the pipeline. Each node’s section names its inputs."));
+      _ ("Diagram of the pipeline. Each node’s section names its inputs."));
   for (guint i = 0; i < notes->len; i++)
     add_note (page, g_ptr_array_index (notes, i));
   for (guint i = 0; i < nodes->len; i++)

@@ -11,7 +11,7 @@ add_heading (MrPage *page, const MrNode *node)
 
   mr_page_add (page, "<header>");
   mr_page_add_tile (page, node->kind, 0, 0, TILE);
-  mr_page_add (page, "<div><h2>%s</h2><p>%s", mr_node_title (node), _(node->kind->part.label));
+  mr_page_add (page, "<div><h2>%s</h2><p>%s", mr_node_title (node), _ (node->kind->part.label));
   if (summary != NULL && *summary != '\0')
     mr_page_add (page, " · <bdi>%s</bdi>", summary);
   mr_page_add (page, "</p></div></header>\n");
@@ -50,10 +50,10 @@ add_figures (MrPage *page, const MrNode *node)
   g_autoptr (GPtrArray) details = mr_report_details (node);
 
   mr_page_add (page, "<dl>");
-  add_count (page, _("Rows in"), node->figures.rows_in);
-  add_count (page, _("Rows out"), node->figures.rows_out);
-  mr_page_add (page, "<div><dt>%s</dt><dd>%.3f</dd></div>",
-               _("Seconds"), (double) node->figures.microseconds / G_USEC_PER_SEC);
+  add_count (page, _ ("Rows in"), node->figures.rows_in);
+  add_count (page, _ ("Rows out"), node->figures.rows_out);
+  mr_page_add (page, "<div><dt>%s</dt><dd>%.3f</dd></div>", _ ("Seconds"),
+               (double) node->figures.microseconds / G_USEC_PER_SEC);
   if (node->inputs->len > 0)
     add_inputs (page, node);
   mr_page_add (page, "</dl>\n");
@@ -69,7 +69,7 @@ add_load_statistics (MrPage *page, const MrLoadStatistics *statistics, GError **
   for (guint i = 0; i < statistics->n_fields; i++)
     if (!mr_page_add_chart (page, &statistics->fields[i], error))
       return FALSE;
-  mr_page_add (page, "<h3>%s</h3>\n<pre tabindex=\"0\">%s</pre>\n", _("Load statistics"), text);
+  mr_page_add (page, "<h3>%s</h3>\n<pre tabindex=\"0\">%s</pre>\n", _ ("Load statistics"), text);
   return TRUE;
 }
 
@@ -95,7 +95,7 @@ add_table (MrPage *page, const MrSample *sample)
           const char *cell = sample->cells[row * sample->n_columns + i];
 
           mr_page_add (page, "<td class=\"%s%s\">%s</td>", align (sample->types[i]),
-                       cell != NULL ? "" : " null", cell != NULL ? cell : _("null"));
+                       cell != NULL ? "" : " null", cell != NULL ? cell : _ ("null"));
         }
       mr_page_add (page, "</tr>\n");
     }
@@ -106,7 +106,7 @@ static void
 add_sample (MrPage *page, const MrSample *sample, const char *output)
 {
   g_autofree char *title =
-      output != NULL ? g_strdup_printf (_("Sample of output %s"), output) : g_strdup (_("Sample"));
+      output != NULL ? g_strdup_printf (_ ("Sample of output %s"), output) : g_strdup (_ ("Sample"));
   g_autofree char *shown = mr_format_count (sample->n_rows);
   g_autofree char *all = mr_format_count (sample->rows_seen);
   g_autofree char *extent =

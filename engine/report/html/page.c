@@ -8,7 +8,7 @@ add_head (MrPage *page)
 {
   g_autoptr (GBytes) style =
       g_resource_lookup_data (mr_html_get_resource (), "/org/millrace/Millrace/report/page.css", 0, NULL);
-  g_autofree char *title = g_strdup_printf (_("Report on %s"), page->report->name);
+  g_autofree char *title = g_strdup_printf (_ ("Report on %s"), page->report->name);
 
   mr_page_add (page,
                "<!DOCTYPE html>\n<html lang=\"%s\">\n<head>\n<meta charset=\"utf-8\"/>\n"
@@ -17,7 +17,7 @@ add_head (MrPage *page)
                "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n"
                "<title>%s</title>\n<style>\n",
                /* Translators: the tag of your language, such as de or pt-BR. */
-               C_("language of a report", "en"), title);
+               C_ ("language of a report", "en"), title);
   g_string_append (page->html, g_bytes_get_data (style, NULL));
   mr_page_add (page, "</style>\n</head>\n");
 }
@@ -28,7 +28,7 @@ add_heading (MrPage *page)
   g_autofree char *ended = g_date_time_format (page->report->ended, "%F %R %Z");
   /* Translators: a date and time, then a duration in which s stands for seconds. */
   g_autofree char *outcome =
-      g_strdup_printf (_("Run of %s, finished in %.2f s"), ended, MAX (page->report->seconds, 0.01));
+      g_strdup_printf (_ ("Run of %s, finished in %.2f s"), ended, MAX (page->report->seconds, 0.01));
 
   mr_page_add (page, "<h1>%s</h1>\n<p class=\"outcome\">%s</p>\n", page->report->name, outcome);
 }

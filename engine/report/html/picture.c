@@ -46,7 +46,7 @@ mr_picture_new (const char *name, double width, double height, GError **error)
   picture->surface = create_surface (picture, name);
   if (picture->surface == NULL)
     {
-      mr_fail (error, MR_ERROR_OUTPUT, _("The name of a picture must end in .png, .svg or .pdf."));
+      mr_fail (error, MR_ERROR_OUTPUT, _ ("The name of a picture must end in .png, .svg or .pdf."));
       return NULL;
     }
   picture->cr = cairo_create (picture->surface);
@@ -101,7 +101,7 @@ mr_picture_render (MrPicture *picture, GError **error)
   status = status ? status : cairo_surface_status (picture->surface);
   if (!status)
     return g_bytes_new (picture->bytes->data, picture->bytes->len);
-  mr_fail (error, MR_ERROR_OUTPUT, _("The picture could not be drawn: %s"), cairo_status_to_string (status));
+  mr_fail (error, MR_ERROR_OUTPUT, _ ("The picture could not be drawn: %s"), cairo_status_to_string (status));
   return NULL;
 }
 
