@@ -108,10 +108,10 @@ mr_report_details (const MrNode *node)
                 (unsigned long long) (load->rows_out - load->unique_keys));
   const MrJoinFigures *join = node->figures.join;
   for (guint i = 0; join != NULL && i < 2; i++)
-    append_detail (text,
-                   i == 0 ? _ ("Left rows: matched %llu, unmatched %llu")
-                          : _ ("Right rows: matched %llu, unmatched %llu"),
-                   (unsigned long long) join->matched[i], (unsigned long long) join->unmatched[i]);
+    add_detail (details,
+                i == 0 ? _ ("Left rows: matched %llu, unmatched %llu")
+                       : _ ("Right rows: matched %llu, unmatched %llu"),
+                (unsigned long long) join->matched[i], (unsigned long long) join->unmatched[i]);
   for (guint i = 0; i < node->figures.notes->len; i++)
     add_detail (details, "%s", (const char *) g_ptr_array_index (node->figures.notes, i));
   return details;
