@@ -4,6 +4,8 @@
 #include "documents/background.h"
 
 #include <gdk/x11/gdkx.h>
+#include <sysexits.h>
+#include <unistd.h>
 
 static MrApplication *application;
 static TestFolder *home;
@@ -13,6 +15,27 @@ test_iterate (void)
 {
   if (!g_main_context_iteration (NULL, FALSE))
     g_usleep (1000);
+}
+
+#define PATIENCE_SECONDS 40
+
+static gint64 waiting_since;
+
+void
+test_start_waiting (const char *condition)
+{
+  g_test_message ("Waiting until %s", condition);
+  waiting_since = g_get_monotonic_time ();
+}
+
+void
+test_go_on_waiting (void)
+{
+  test_iterate ();
+  if (g_get_monotonic_time () - waiting_since < PATIENCE_SECONDS * G_USEC_PER_SEC)
+    return;
+  g_print ("Bail out! That did not happen.\n");
+  _exit (EX_TEMPFAIL);
 }
 
 /* Handling an event may grab or release the keyboard, which the server answers with more events. Input that

@@ -5,10 +5,13 @@
 #include "support/folder.h"
 #include "window-private.h"
 
-/* Runs the main loop until the condition holds. The test's time limit ends a wait in vain. */
+/* Runs the main loop until the condition holds. A wait in vain ends the program with status 75. */
 #define TEST_WAIT_UNTIL(condition)                                                                           \
-  for (g_test_message ("Waiting until %s", #condition); !(condition);)                                       \
-  test_iterate ()
+  for (test_start_waiting (#condition); !(condition);)                                                       \
+  test_go_on_waiting ()
+
+void test_start_waiting (const char *condition);
+void test_go_on_waiting (void);
 
 typedef struct
 {

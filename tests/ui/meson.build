@@ -47,10 +47,9 @@ window_tests = {
   'wiring': {},
 }
 foreach name, environment : window_tests
-  test(name, xvfb_run,
+  test(name, find_program('on-screen'),
     args: [
-      '--auto-servernum',
-      '--server-args=-screen 0 1280x800x24 -nolisten tcp',
+      xvfb_run.full_path(),
       executable('test-' + name, name + '.c', link_with: driver, dependencies: [editor_dep, support_dep]),
     ],
     depends: millrace,
@@ -58,6 +57,6 @@ foreach name, environment : window_tests
     is_parallel: false, # xvfb-run's search for a free display races with another's
     protocol: 'tap',
     suite: 'ui',
-    timeout: 180,
+    timeout: 300,
   )
 endforeach
