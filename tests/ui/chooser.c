@@ -31,8 +31,6 @@ static void
 test_added_suffix_replaces_nothing (TestEditor *editor, gconstpointer data)
 {
   test_folder_write (editor->folder, "taken.millrace", "precious", -1);
-  /* Or the chooser would complete the name, if it happened to have listed the folder in time. */
-  test_folder_write (editor->folder, "taken-too.millrace", "", -1);
   test_editor_open (editor, "flatten.millrace");
   test_xdotool ("key ctrl+shift+s");
   test_editor_choose (editor, "taken");

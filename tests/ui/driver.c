@@ -64,7 +64,6 @@ test_xdotool (const char *format, ...)
   va_end (values);
 
   g_autofree char *command = g_strconcat ("xdotool ", arguments, NULL);
-  settle ();
   g_spawn_command_line_sync (command, NULL, NULL, &status, &error);
   g_assert_no_error (error);
   g_assert_cmpint (status, ==, 0);
