@@ -194,7 +194,7 @@ mr_key_table_find (const MrKeyTable *table, const MrKey *keys, guint count, MrAr
           slot ^= (slot ^ next) & -(guint64) (slot >> ADDRESS_BITS != tag_of (soon));
           slot ^= (slot ^ (guintptr) soon) & -(guint64) (slot >> ADDRESS_BITS != tag_of (soon));
           __builtin_prefetch (key_in (slot));
-          __builtin_prefetch (&key_in (slot)->words[1]);
+          __builtin_prefetch (key_in (slot + sizeof (MrKey) - 1));
         }
       gsize position;
       const MrKey *found = probe (&index, &keys[i], &position);
